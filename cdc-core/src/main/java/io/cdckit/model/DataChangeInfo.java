@@ -86,7 +86,7 @@ public final class DataChangeInfo {
     /** A source's note. */
     public static DataChangeInfo mark(Mark mark) {
         TableId table =
-                mark instanceof Mark.ReplaceRange range ? range.definition().id() : NO_TABLE;
+                mark instanceof Mark.OfTable about ? about.definition().id() : NO_TABLE;
         return new DataChangeInfo(Operation.MARK, table, null, null, mark, null, NO_TIME, 0, false);
     }
 

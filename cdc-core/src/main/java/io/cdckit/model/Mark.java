@@ -1,20 +1,27 @@
 package io.cdckit.model;
 
-import org.jspecify.annotations.Nullable;
-
 /** A note from a source about its own progress. Formats leave marks out. */
 public sealed interface Mark {
 
+    /** A mark about one table. */
+    sealed interface OfTable extends Mark {
+        /** The table. */
+        TableDefinition definition();
+    }
+
     /**
-     * The snapshot rows that follow are the whole content of a key range that may have been sent
-     * before. A copy of the table must first drop what it holds in that range.
-     *
-     * @param definition the table; the range is over its primary key, in MySQL's order
-     * @param after the key just below the range, or null for no lower bound
-     * @param upTo the last key of the range, or null for no upper bound
+     * The snapshot rows that follow belong to one copy of the table. Every reader repeats the mark
+     * before its rows. A replica that last saw another copy, or none, empties the table and gives
+     * it this definition.
      */
-    record ReplaceRange(TableDefinition definition, @Nullable RowKey after, @Nullable RowKey upTo)
-            implements Mark {}
+    record CopyTable(TableDefinition definition, String copyId) implements OfTable {}
+
+    /**
+     * The table has no row with exactly this key, though an attempt that failed may have sent one.
+     * A replica deletes that row if it has it, but not one whose key only collates as equal, and
+     * cascades nothing. State that Flink restores never saw the row.
+     */
+    record StaleRow(TableDefinition definition, RowKey key) implements OfTable {}
 
     /** Every snapshot row has been sent, and the log follows. Its change names no table. */
     record SnapshotFinished() implements Mark {}
