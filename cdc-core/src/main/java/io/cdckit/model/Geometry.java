@@ -2,6 +2,8 @@ package io.cdckit.model;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.cdckit.model.internal.ModelTypes;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -9,6 +11,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A spatial value: an SRID, and WKB in the axis order MySQL stores, longitude first. */
+@TypeInfo(ModelTypes.Factory.class)
 public final class Geometry implements Serializable {
     private static final long serialVersionUID = 1L;
 

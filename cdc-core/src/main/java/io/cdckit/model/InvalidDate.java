@@ -1,5 +1,7 @@
 package io.cdckit.model;
 
+import io.cdckit.model.internal.ModelTypes;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -11,6 +13,7 @@ import java.util.Locale;
  * A date that MySQL stores and no calendar has, such as {@code 0000-00-00}, {@code 1987-06-00} or
  * {@code 2023-02-31}, with its time of day. Typed getters and POJOs read it as null.
  */
+@TypeInfo(ModelTypes.Factory.class)
 public record InvalidDate(
         int year, int month, int day, int hour, int minute, int second, int micros)
         implements Serializable {

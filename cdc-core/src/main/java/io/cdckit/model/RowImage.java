@@ -2,14 +2,29 @@ package io.cdckit.model;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.cdckit.format.internal.JsonRowWriter;
+import io.cdckit.format.internal.JavaValues;
+import io.cdckit.model.internal.ModelTypes;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A row's values, with the definition they were written under. Each value is null or of its
  * column's {@link ValueKind}. Byte arrays are shared, and must not be modified.
+ *
+ * <p>The typed getters convert only where nothing is lost, and otherwise fail with the table and
+ * column. They read an {@link InvalidDate} as null.
  */
+@TypeInfo(ModelTypes.Factory.class)
 public final class RowImage {
     private final TableDefinition definition;
     private final @Nullable Object[] values;
@@ -71,6 +86,88 @@ public final class RowImage {
         return values[definition.require(column)];
     }
 
+    /** The value of a column as any class that a POJO's field may have, such as an enum. */
+    public <T> @Nullable T get(String column, Class<T> type) {
+        int index = definition.require(column);
+        return JavaValues.read(definition, index, values[index], type);
+    }
+
+    /** Text, or any other value as MySQL prints it; a {@code TIMESTAMP} in UTC. */
+    public @Nullable String getString(String column) {
+        return get(column, String.class);
+    }
+
+    /** A whole number that fits an {@code int}. */
+    public @Nullable Integer getInt(String column) {
+        return get(column, Integer.class);
+    }
+
+    /** A whole number that fits a {@code long}. */
+    public @Nullable Long getLong(String column) {
+        return get(column, Long.class);
+    }
+
+    /** Any number. */
+    public @Nullable BigDecimal getDecimal(String column) {
+        return get(column, BigDecimal.class);
+    }
+
+    /** A number that a {@code double} holds exactly, as printed. */
+    public @Nullable Double getDouble(String column) {
+        return get(column, Double.class);
+    }
+
+    /** A {@code BIT(1)}, or an integer that is 0 or 1. */
+    public @Nullable Boolean getBoolean(String column) {
+        return get(column, Boolean.class);
+    }
+
+    /** A {@code DATE}. */
+    public @Nullable LocalDate getDate(String column) {
+        return get(column, LocalDate.class);
+    }
+
+    /** A {@code DATETIME}, or the start of a {@code DATE}. */
+    public @Nullable LocalDateTime getDateTime(String column) {
+        return get(column, LocalDateTime.class);
+    }
+
+    /** A {@code TIMESTAMP}. */
+    public @Nullable Instant getInstant(String column) {
+        return get(column, Instant.class);
+    }
+
+    /** A {@code TIME}. */
+    public @Nullable Duration getDuration(String column) {
+        return get(column, Duration.class);
+    }
+
+    /** The bytes of a binary column. */
+    public byte @Nullable [] getBytes(String column) {
+        return get(column, byte[].class);
+    }
+
+    /** This row with one value replaced. */
+    public RowImage with(String column, @Nullable Object value) {
+        @Nullable Object[] copy = values.clone();
+        copy[definition.require(column)] = value;
+        return of(definition, copy);
+    }
+
+    /** The values by column name, in table order. */
+    public Map<String, @Nullable Object> toMap() {
+        Map<String, @Nullable Object> map = new LinkedHashMap<>();
+        for (int i = 0; i < values.length; i++) {
+            map.put(definition.columns().get(i).name(), values[i]);
+        }
+        return map;
+    }
+
+    /** The row as a JSON object. */
+    public String toJson() {
+        return JsonRowWriter.toJson(this);
+    }
+
     /** The row's table and primary key. All rows of a keyless table share one key. */
     public RowKey key() {
         int[] indexes = definition.keyIndexes();
@@ -93,9 +190,9 @@ public final class RowImage {
         return 31 * definition.id().hashCode() + Arrays.deepHashCode(values);
     }
 
-    /** The table and the values. Keep it out of logs. */
+    /** The table and its columns. It has no values, so it is safe to log: see {@link #toJson}. */
     @Override
     public String toString() {
-        return definition.id() + Arrays.deepToString(values);
+        return "Row of " + definition;
     }
 }

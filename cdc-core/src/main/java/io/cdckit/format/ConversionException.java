@@ -1,0 +1,53 @@
+package io.cdckit.format;
+
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.Position;
+import io.cdckit.model.TableId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change could not be converted. The message names the table, column and position, and holds no
+ * row values; for that reason the exception has no cause.
+ */
+public final class ConversionException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final TableId table;
+    private final @Nullable String column;
+    private final @Nullable Position position;
+    private final String reason;
+
+    /**
+     * @param reason the cause and the fix, with no row values
+     */
+    public ConversionException(
+            TableId table, @Nullable String column, @Nullable Position position, String reason) {
+        super(
+                "Cannot convert %s%s%s: %s"
+                        .formatted(
+                                column == null ? "a change of " : "column '" + column + "' of ",
+                                table,
+                                position == null ? "" : " at " + position,
+                                reason));
+        this.table = table;
+        this.column = column;
+        this.position = position;
+        this.reason = reason;
+    }
+
+    /** This exception with a position, if it has none yet. */
+    public ConversionException at(@Nullable Position place) {
+        if (position != null || place == null) {
+            return this;
+        }
+        ConversionException placed = new ConversionException(table, column, place, reason);
+        placed.setStackTrace(getStackTrace());
+        return placed;
+    }
+
+    /** This exception as a record, with the change if there is one that may be shown. */
+    public ConversionFailure toFailure(@Nullable DataChangeInfo change) {
+        Position place = position == null && change != null ? change.position() : position;
+        return new ConversionFailure(table, column, place, reason, change);
+    }
+}

@@ -1,0 +1,177 @@
+package io.cdckit.format.internal;
+
+import io.cdckit.internal.SharedCache;
+import io.cdckit.model.Column;
+import io.cdckit.model.ColumnType;
+import io.cdckit.model.Geometry;
+import io.cdckit.model.InvalidDate;
+import io.cdckit.model.RowImage;
+import io.cdckit.model.TableDefinition;
+import io.cdckit.model.ValueKind;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the rows of one definition as JSON objects. Immutable. */
+public final class JsonRowWriter {
+    private static final SharedCache<TableDefinition, JsonRowWriter> STANDARD = new SharedCache<>();
+    private static final char[] NULL = "null".toCharArray();
+
+    private final Field[] fields;
+    private final Field[] key;
+    private final ZoneId zone;
+
+    /** Writes a column's values in a way of its own. It is never given a null. */
+    public interface ValueWriter {
+        /** Appends one JSON value. */
+        void write(TextBuffer out, Object value);
+    }
+
+    /** A column, with its name encoded as the first member of an object and as a later one. */
+    private record Field(
+            int index,
+            char[] first,
+            char[] later,
+            ValueKind kind,
+            ColumnType type,
+            @Nullable ValueWriter special) {}
+
+    /**
+     * @param zone the zone that a {@code TIMESTAMP} is shown in
+     * @param special gives the writer for a type, or null for the standard one
+     */
+    public JsonRowWriter(
+            TableDefinition definition,
+            ZoneId zone,
+            Function<ColumnType, @Nullable ValueWriter> special) {
+        this.zone = zone;
+        List<Column> columns = definition.columns();
+        fields = new Field[columns.size()];
+        for (int i = 0; i < fields.length; i++) {
+            String name = TextBuffer.quote(columns.get(i).name()) + ":";
+            ColumnType type = columns.get(i).type();
+            fields[i] =
+                    new Field(
+                            i,
+                            ("{" + name).toCharArray(),
+                            ("," + name).toCharArray(),
+                            type.kind(),
+                            type,
+                            special.apply(type));
+        }
+        key =
+                definition.primaryKey().stream()
+                        .map(name -> fields[definition.indexOf(name)])
+                        .toArray(Field[]::new);
+    }
+
+    /** The shared writer of standard values, with each {@code TIMESTAMP} in UTC. */
+    public static JsonRowWriter standard(TableDefinition definition) {
+        return STANDARD.get(definition, d -> new JsonRowWriter(d, ZoneOffset.UTC, type -> null));
+    }
+
+    /** The row with standard values. */
+    public static String toJson(RowImage row) {
+        TextBuffer out = new TextBuffer(32 + 32 * row.size());
+        standard(row.definition()).write(out, row);
+        return out.toString();
+    }
+
+    /** Appends the row. */
+    public void write(TextBuffer out, RowImage row) {
+        write(out, row, fields);
+    }
+
+    /** Appends the primary key's columns in key order, or {@code null} for a keyless table. */
+    public void writeKey(TextBuffer out, RowImage row) {
+        if (key.length == 0) {
+            out.raw(NULL);
+        } else {
+            write(out, row, key);
+        }
+    }
+
+    private void write(TextBuffer out, RowImage row, Field[] members) {
+        for (int i = 0; i < members.length; i++) {
+            Field field = members[i];
+            writeValue(out.raw(i == 0 ? field.first : field.later), field, row.get(field.index));
+        }
+        close(out, members.length > 0);
+    }
+
+    /** Appends those columns of the row whose values differ in another row of this definition. */
+    public void writeDiffering(TextBuffer out, RowImage row, RowImage other) {
+        boolean any = false;
+        for (Field field : fields) {
+            Object value = row.get(field.index);
+            if (!Objects.deepEquals(value, other.get(field.index))) {
+                writeValue(out.raw(any ? field.later : field.first), field, value);
+                any = true;
+            }
+        }
+        close(out, any);
+    }
+
+    private static void close(TextBuffer out, boolean opened) {
+        if (!opened) {
+            out.raw('{');
+        }
+        out.raw('}');
+    }
+
+    private void writeValue(TextBuffer out, Field field, @Nullable Object value) {
+        ValueWriter special = field.special;
+        if (value == null) {
+            out.raw(NULL);
+        } else if (special != null) {
+            special.write(out, value);
+        } else if (value instanceof String text && field.kind == ValueKind.TEXT) {
+            out.quoted(text);
+        } else if (value instanceof Integer number) {
+            out.number(number);
+        } else if (value instanceof Long number) {
+            out.number(number);
+        } else if (value instanceof BigDecimal number) {
+            out.raw('"').decimal(number).raw('"');
+        } else if (value instanceof LocalDateTime time) {
+            out.raw('"').dateTime(time, ' ', field.type.scale()).raw('"');
+        } else if (value instanceof Instant time) {
+            out.raw('"').timestamp(time, zone, 'T', field.type.scale()).raw('"');
+        } else if (value instanceof LocalDate date) {
+            out.raw('"').date(date).raw('"');
+        } else {
+            writeRare(out, field.type, value);
+        }
+    }
+
+    private void writeRare(TextBuffer out, ColumnType type, Object value) {
+        if (value instanceof String json) {
+            // MySQL stores an empty document for an implicit default, and prints it as null.
+            out.raw(json.isEmpty() ? "null" : json);
+        } else if (value instanceof Double || value instanceof Float) {
+            String text = ValueText.shortest((Number) value);
+            if (Double.isFinite(((Number) value).doubleValue())) {
+                out.raw(text);
+            } else {
+                out.quoted(text);
+            }
+        } else if (value instanceof byte[] bytes) {
+            out.base64(bytes);
+        } else if (value instanceof Geometry geometry) {
+            out.raw("{\"srid\":").number(geometry.srid());
+            out.raw(",\"wkb\":").base64(geometry.wkb()).raw('}');
+        } else if (value instanceof Duration || value instanceof InvalidDate) {
+            ValueText.append(out.raw('"'), value, type, zone).raw('"');
+        } else {
+            out.raw(value.toString());
+        }
+    }
+}
