@@ -1,0 +1,66 @@
+package io.cdckit.sinks;
+
+import io.cdckit.connect.Database;
+import io.cdckit.sinks.internal.jdbc.Session;
+import io.cdckit.sinks.internal.writer.LetterStore;
+import io.cdckit.sinks.internal.writer.Settings;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The open dead letters in a target. Every method is safe while jobs write to it. Immutable.
+ *
+ * <pre>{@code
+ * DeadLetters.in(warehouse).forEach(letter -> System.out.println(letter.toJson()));
+ * }</pre>
+ */
+public final class DeadLetters {
+    private final Database target;
+    private final String controlDatabase;
+    private final @Nullable String job;
+
+    private DeadLetters(Database target, String controlDatabase, @Nullable String job) {
+        this.target = target;
+        this.controlDatabase = controlDatabase;
+        this.job = job;
+    }
+
+    /** The dead letters of all sinks that write to this target. */
+    public static DeadLetters in(Database target) {
+        return new DeadLetters(target, Settings.USUAL_CONTROL_DATABASE, null);
+    }
+
+    /** Those kept in another {@link SinkBuilder#controlDatabase control database}. */
+    public DeadLetters controlDatabase(String name) {
+        return new DeadLetters(target, name.strip(), job);
+    }
+
+    /** Only those of the sink with this {@link SinkBuilder#name name}. */
+    public DeadLetters job(String name) {
+        return new DeadLetters(target, controlDatabase, name.strip());
+    }
+
+    /** All of them, oldest first. */
+    public List<DeadLetter> list() {
+        List<DeadLetter> letters = new ArrayList<>();
+        forEach(letters::add);
+        return letters;
+    }
+
+    /** Visits them oldest first, holding only a few in memory. */
+    public void forEach(Consumer<DeadLetter> action) {
+        try (Session session = new Session(target, Session.Use.STATEMENTS)) {
+            try {
+                LetterStore store = new LetterStore(session, controlDatabase);
+                if (store.exists()) {
+                    store.scan(job, null, stored -> action.accept(stored.letter()));
+                }
+            } catch (SQLException e) {
+                throw session.diagnose(e).toFailure("Cannot read the dead letters");
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.cdckit.sinks;
+
+import io.cdckit.connect.Database;
+
+/**
+ * Sinks for MySQL and PostgreSQL.
+ *
+ * <p>All of them write in batches, flushed by size, by time and at each checkpoint, and sort faults
+ * into three kinds. A row that the database rejects becomes a {@link DeadLetter}, in the same
+ * transaction as the rest of its batch. A passing fault, such as a deadlock or a lost connection, is
+ * retried, and never writes a batch twice. Anything else fails the job with a {@link SinkException}.
+ */
+public final class JdbcSinks {
+    private JdbcSinks() {}
+
+    /**
+     * A sink that runs one statement for each record. After a restore Flink sends the records since
+     * the last checkpoint again, so make the statement an upsert.
+     *
+     * <pre>{@code
+     * orders.sinkTo(JdbcSinks.<Order>statement(shop, "REPLACE INTO totals VALUES (?, ?)",
+     *         (statement, order) -> {
+     *             statement.setLong(1, order.id());
+     *             statement.setBigDecimal(2, order.total());
+     *         }).build());
+     * }</pre>
+     */
+    public static <T> StatementSinkBuilder<T> statement(
+            Database target, String sql, StatementBinder<T> binder) {
+        return new StatementSinkBuilder<>(target, sql, binder);
+    }
+}

@@ -1,0 +1,70 @@
+package io.cdckit.sinks.internal.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import io.cdckit.connect.Database;
+import io.cdckit.model.TableId;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every sink needs to know about a kind of database. A {@link TableId}'s database is a schema
+ * on PostgreSQL.
+ */
+public interface Dialect {
+
+    /** The dialect of a server. */
+    static Dialect of(Database database) {
+        return database.url().startsWith("jdbc:postgresql:") ? new Postgres() : new MySql();
+    }
+
+    /** The database that a URL names (on PostgreSQL, its {@code currentSchema}), or nothing. */
+    String namedIn(String url);
+
+    /** The driver's settings. Those in the user's URL win. */
+    Properties driverProperties(Session.Use use);
+
+    /** The statements that a new connection runs. */
+    List<String> sessionSettings(Session.Use use);
+
+    /** Sorts an error. */
+    Fault diagnose(SQLException error);
+
+    /** A name as SQL. */
+    String quote(String name);
+
+    /** A table's name as SQL. */
+    default String quote(TableId table) {
+        return quote(table.database()) + "." + quote(table.table());
+    }
+
+    /** Names as SQL, with commas. */
+    default String quote(Collection<String> names) {
+        return names.stream().map(this::quote).collect(joining(", "));
+    }
+
+    /** Sets a parameter of a user's statement, or of one on the sinks' own tables. */
+    void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException;
+
+    /** What follows an {@code INSERT} to update these columns, if any, of a row that exists. */
+    String onConflict(List<String> key, List<String> updated);
+
+    /** Fills in {@code <id>}, {@code <bytes>}, {@code <text>}, {@code <time>}, {@code <options>}. */
+    String ownTable(String template);
+
+    /** Waits for a lock of this name, which lasts until {@link #unlock} or the session's end. */
+    void lock(Session session, long name) throws SQLException;
+
+    /** Gives a lock up. */
+    void unlock(Session session, long name) throws SQLException;
+
+    /** Makes each constraint of this transaction fail at the statement that breaks it. */
+    void checkConstraintsAtOnce(Session session) throws SQLException;
+
+    /** The most bytes that one statement may have. */
+    int packetLimit(Session session) throws SQLException;
+}

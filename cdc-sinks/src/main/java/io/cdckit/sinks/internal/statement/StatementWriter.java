@@ -1,0 +1,133 @@
+package io.cdckit.sinks.internal.statement;
+
+import io.cdckit.model.Position;
+import io.cdckit.sinks.DeadLetter;
+import io.cdckit.sinks.DryRunReport;
+import io.cdckit.sinks.internal.jdbc.Session;
+import io.cdckit.sinks.internal.writer.Batch;
+import io.cdckit.sinks.internal.writer.Destination;
+import io.cdckit.sinks.internal.writer.Hashes;
+import io.cdckit.sinks.internal.writer.Metrics;
+import io.cdckit.sinks.internal.writer.Settings;
+import io.cdckit.sinks.internal.writer.Transactions;
+import io.cdckit.sinks.internal.writer.Write;
+import java.io.IOException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one statement with many sets of parameters. */
+class StatementWriter implements Destination<StatementWriter.Call> {
+    private static final Pattern PLAIN_INSERT =
+            Pattern.compile("(?is)INSERT\\b(?!.*\\b(KEY|DO)\\s+UPDATE\\b).*");
+
+    final Settings settings;
+    final Transactions transactions;
+    private final String sql;
+    private final Batch.Scope scope;
+    private final boolean overwrites;
+
+    StatementWriter(Settings settings, String sql, Metrics metrics) {
+        this.settings = settings;
+        this.transactions = new Transactions(settings, Session.Use.STATEMENTS, metrics);
+        this.sql = sql;
+        this.scope = new Batch.Scope("", "the statement of the sink '" + settings.job() + "'");
+        this.overwrites = !PLAIN_INSERT.matcher(sql).matches();
+    }
+
+    /** The statement with one record's parameters. */
+    final class Call implements Write {
+        private final @Nullable Object[] parameters;
+        private final @Nullable List<@Nullable Object> row;
+        private final @Nullable Position position;
+        private @Nullable String key;
+
+        /** With no row, the letter's key is all that is known of the record. */
+        Call(
+                @Nullable Object[] parameters,
+                @Nullable List<@Nullable Object> row,
+                @Nullable Position position) {
+            this.parameters = parameters;
+            this.row = row;
+            this.position = position;
+        }
+
+        long size() {
+            long size = 0;
+            for (Object parameter : parameters) {
+                size += Destination.sizeOf(parameter);
+            }
+            return size;
+        }
+
+        @Override
+        public String key() {
+            if (key == null) {
+                List<@Nullable Object> values = row;
+                if (values == null) {
+                    values = new ArrayList<>(Arrays.asList(parameters));
+                    values.add(Objects.toString(position, null));
+                }
+                key = Hashes.of(values);
+            }
+            return key;
+        }
+
+        @Override
+        public boolean supersedes() {
+            return row != null;
+        }
+
+        @Override
+        public DeadLetter.Write content() {
+            return new DeadLetter.Statement(
+                    settings.namedDatabase(),
+                    sql,
+                    Collections.unmodifiableList(Arrays.asList(parameters)),
+                    row != null || !overwrites);
+        }
+
+        @Override
+        public @Nullable Position position() {
+            return position;
+        }
+    }
+
+    @Override
+    public void open() throws IOException {
+        transactions.open();
+    }
+
+    @Override
+    public void write(List<Call> calls) throws IOException {
+        DryRunReport report = settings.dryRun();
+        if (report != null) {
+            report.accept(calls.size() + " times: " + sql);
+            return;
+        }
+        transactions.once(
+                "Cannot run " + scope.label(),
+                batch -> {
+                    batch.count(calls.size(), 0);
+                    batch.write(scope, calls, this::send);
+                    return true;
+                });
+    }
+
+    private void send(List<Call> calls) throws SQLException {
+        List<@Nullable Object[]> rows = new ArrayList<>(calls.size());
+        calls.forEach(call -> rows.add(call.parameters));
+        transactions.session().batch(sql, rows);
+    }
+
+    @Override
+    public void close() {
+        transactions.session().close();
+    }
+}
