@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param charset the character set of text, where known
  * @param collation the collation of text, where known
  * @param srid the reference system a spatial column is bound to
+ * @param zerofill whether MySQL prints a number with leading zeros
  */
 public record ColumnType(
         MySqlType name,
@@ -26,7 +27,8 @@ public record ColumnType(
         List<String> labels,
         @Nullable String charset,
         @Nullable String collation,
-        @Nullable Long srid)
+        @Nullable Long srid,
+ boolean zerofill)
         implements Serializable {
 
     /** A length or scale that was not declared, or is not known. */
@@ -34,6 +36,11 @@ public record ColumnType(
 
     public ColumnType {
         labels = List.copyOf(labels);
+    }
+
+    /** A type without {@code ZEROFILL}. */
+    public ColumnType(MySqlType name, int length, int scale, boolean unsigned, List<String> labels, @Nullable String charset, @Nullable String collation, @Nullable Long srid) {
+        this(name, length, scale, unsigned, labels, charset, collation, srid, false);
     }
 
     /** A type with no parameters. */
@@ -48,18 +55,18 @@ public record ColumnType(
 
     /** This type, signed or not. */
     public ColumnType withUnsigned(boolean value) {
-        return new ColumnType(name, length, scale, value, labels, charset, collation, srid);
+        return new ColumnType(name, length, scale, value, labels, charset, collation, srid, zerofill && value);
     }
 
     /** This type with these labels. */
     public ColumnType withLabels(List<String> value) {
-        return new ColumnType(name, length, scale, unsigned, value, charset, collation, srid);
+        return new ColumnType(name, length, scale, unsigned, value, charset, collation, srid, zerofill);
     }
 
     /** This type in another character set. */
     public ColumnType withCharset(@Nullable String newCharset, @Nullable String newCollation) {
         return new ColumnType(
-                name, length, scale, unsigned, labels, newCharset, newCollation, srid);
+                name, length, scale, unsigned, labels, newCharset, newCollation, srid, zerofill);
     }
 
     /** How values of this type are held. Integers take the narrowest class that holds the range. */

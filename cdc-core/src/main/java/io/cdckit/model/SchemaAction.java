@@ -28,8 +28,9 @@ public sealed interface SchemaAction {
     record RenameTable(TableId to, boolean captured) implements SchemaAction {}
 
     /**
-     * A table that was not captured took this one's name in one statement, as at the end of an
-     * online schema change. The stream has not carried that table's rows.
+     * A table that was not captured took this name, as at the end of an online schema change. The
+     * stream has not carried that table's rows. The change has no {@code before} if the name was
+     * free.
      */
     record ReplaceTable(TableDefinition definition) implements SchemaAction {}
 
@@ -58,8 +59,17 @@ public sealed interface SchemaAction {
     /** The primary key was dropped. */
     record DropPrimaryKey() implements SchemaAction {}
 
-    /** A primary key was added. */
-    record AddPrimaryKey(List<String> columns) implements SchemaAction {}
+    /**
+     * A primary key was added.
+     *
+     * @param prefixes as {@link TableDefinition#keyPrefixes()}
+     */
+    record AddPrimaryKey(List<String> columns, List<Integer> prefixes) implements SchemaAction {
+        /** A key on whole columns. */
+        public AddPrimaryKey(List<String> columns) {
+            this(columns, List.of());
+        }
+    }
 
     /** An index was added. */
     record AddIndex(Index index) implements SchemaAction {}
@@ -94,6 +104,12 @@ public sealed interface SchemaAction {
      * @param changesRows whether rows came or went with no row events, as by {@code DROP PARTITION}
      */
     record ChangeStorage(String clause, boolean changesRows) implements SchemaAction {}
+
+    /**
+     * The statement's effect on rows cannot be derived from it, so the source will send the whole
+     * table again, after a {@link Mark.ReplaceRange} with no bounds.
+     */
+    record CopyAgain() implements SchemaAction {}
 
     /** A statement on this table that could not be understood, so anything may have changed. */
     record Unparsed(String reason) implements SchemaAction {}

@@ -27,6 +27,7 @@ public final class TableDefinition implements Serializable {
             TableId id,
             List<Column> columns,
             List<String> primaryKey,
+            List<Integer> keyPrefixes,
             List<Index> indexes,
             List<ForeignKey> foreignKeys,
             @Nullable String charset,
@@ -68,6 +69,7 @@ public final class TableDefinition implements Serializable {
         return builder(id())
                 .columns(columns())
                 .primaryKey(primaryKey())
+.keyPrefixes(keyPrefixes())
                 .indexes(indexes())
                 .foreignKeys(foreignKeys())
                 .charset(charset(), collation())
@@ -92,6 +94,14 @@ public final class TableDefinition implements Serializable {
     /** The names of the primary key's columns, in key order; empty for a keyless table. */
     public List<String> primaryKey() {
         return shape.primaryKey;
+    }
+
+    /**
+     * How much of each key column is indexed, 0 meaning all of it. Empty unless the key has a
+     * prefix, as in {@code PRIMARY KEY (url(100))}.
+     */
+    public List<Integer> keyPrefixes() {
+        return shape.keyPrefixes;
     }
 
     /** The other indexes, where the source knows them. */
@@ -175,6 +185,7 @@ public final class TableDefinition implements Serializable {
         private TableId id;
         private List<Column> columns = List.of();
         private List<String> primaryKey = List.of();
+        private List<Integer> keyPrefixes = List.of();
         private List<Index> indexes = List.of();
         private List<ForeignKey> foreignKeys = List.of();
         private @Nullable String charset;
@@ -200,6 +211,12 @@ public final class TableDefinition implements Serializable {
         /** Sets the primary key. */
         public Builder primaryKey(List<String> value) {
             primaryKey = List.copyOf(value);
+            return this;
+        }
+
+        /** Sets the key's prefix lengths. They count only if there is one for each key column. */
+        public Builder keyPrefixes(List<Integer> value) {
+            keyPrefixes = value.stream().allMatch(n -> n == 0) ? List.of() : List.copyOf(value);
             return this;
         }
 
@@ -234,7 +251,8 @@ public final class TableDefinition implements Serializable {
                     new Shape(
                             id,
                             columns,
-                            primaryKey,
+primaryKey,
+keyPrefixes.size() == primaryKey.size() ? keyPrefixes : List.of(),
                             indexes,
                             foreignKeys,
                             charset,
