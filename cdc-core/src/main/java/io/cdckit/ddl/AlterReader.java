@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class AlterReader {
     /** The clauses that end a statement, and may hold commas of their own. */
     private static final String[] LAST_CLAUSES = {
-        "PARTITION BY", "REMOVE PARTITIONING", "ADD PARTITION", "DROP PARTITION", "TRUNCATE PARTITION", "COALESCE PARTITION",
-        "REORGANIZE PARTITION", "EXCHANGE PARTITION", "DISCARD PARTITION", "IMPORT PARTITION", "ANALYZE PARTITION", "CHECK PARTITION",
+        "PARTITION BY", "REMOVE PARTITIONING", "ADD PARTITION", "DROP PARTITION",
+                "TRUNCATE PARTITION", "COALESCE PARTITION",
+        "REORGANIZE PARTITION", "EXCHANGE PARTITION", "DISCARD PARTITION", "IMPORT PARTITION",
+                "ANALYZE PARTITION", "CHECK PARTITION",
         "OPTIMIZE PARTITION", "REBUILD PARTITION", "REPAIR PARTITION"
     };
 
@@ -79,7 +81,13 @@ final class AlterReader {
         in.expect("WITH", "TABLE");
         TableId other = in.table();
         named.add(other);
-        String clause = "EXCHANGE PARTITION " + MySqlText.name(partition) + " WITH TABLE " + MySqlText.name(other) + " " + Expressions.render(in);
+        String clause =
+                "EXCHANGE PARTITION "
+                        + MySqlText.name(partition)
+                        + " WITH TABLE "
+                        + MySqlText.name(other)
+                        + " "
+                        + Expressions.render(in);
         List<SchemaAction> exchange = List.of(new SchemaAction.ChangeStorage(clause.strip(), true));
         return List.of(new Ddl.Alter(table, exchange), new Ddl.Alter(other, exchange));
     }
@@ -98,7 +106,10 @@ final class AlterReader {
             boolean column = in.next().is("COLUMN");
             String from = in.name();
             in.expect("TO");
-            actions.add(column ? new SchemaAction.RenameColumn(from, in.name()) : new SchemaAction.RenameIndex(from, in.name()));
+            actions.add(
+                    column
+                            ? new SchemaAction.RenameColumn(from, in.name())
+                            : new SchemaAction.RenameIndex(from, in.name()));
             in.expectEnd();
         } else if (in.accept("ALTER")) {
             if (!in.atAny("INDEX", "CHECK", "CONSTRAINT")) {
@@ -107,7 +118,14 @@ final class AlterReader {
             }
         } else if (in.at("DISCARD", "TABLESPACE") || in.at("IMPORT", "TABLESPACE")) {
             actions.add(new SchemaAction.ChangeStorage(Expressions.render(in), true));
-        } else if (!in.atAny("FORCE", "ENABLE", "DISABLE", "WITH", "WITHOUT", "SECONDARY_LOAD", "SECONDARY_UNLOAD")) {
+        } else if (!in.atAny(
+                "FORCE",
+                "ENABLE",
+                "DISABLE",
+                "WITH",
+                "WITHOUT",
+                "SECONDARY_LOAD",
+                "SECONDARY_UNLOAD")) {
             options.read(in);
         }
     }
@@ -124,7 +142,8 @@ final class AlterReader {
     }
 
     /** Reads a column or a key, as {@code CREATE TABLE} lists them. */
-    static void element(Cursor in, TableId table, @Nullable Placement placement, List<SchemaAction> actions) {
+    static void element(
+            Cursor in, TableId table, @Nullable Placement placement, List<SchemaAction> actions) {
         if (KeyReader.isNext(in)) {
             actions.addAll(KeyReader.read(in, table));
         } else {
@@ -180,7 +199,9 @@ final class AlterReader {
     }
 
     static SchemaAction dropIndex(String name) {
-        return name.equalsIgnoreCase(Keys.PRIMARY) ? new SchemaAction.DropPrimaryKey() : new SchemaAction.DropIndex(name);
+        return name.equalsIgnoreCase(Keys.PRIMARY)
+                ? new SchemaAction.DropPrimaryKey()
+                : new SchemaAction.DropIndex(name);
     }
 
     private static SchemaAction alterColumn(Cursor in) {

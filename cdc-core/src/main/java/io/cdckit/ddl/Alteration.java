@@ -59,7 +59,11 @@ final class Alteration {
      *
      * @param databaseCollation what {@code CHARACTER SET DEFAULT} means
      */
-    Alteration(TableDefinition before, List<SchemaAction> actions, DdlSession session, @Nullable String databaseCollation) {
+    Alteration(
+            TableDefinition before,
+            List<SchemaAction> actions,
+            DdlSession session,
+            @Nullable String databaseCollation) {
         this.before = before;
         this.actions = actions;
         this.session = session;
@@ -86,10 +90,11 @@ final class Alteration {
         if (!session.explicitDefaultsForTimestamp()) {
             addTimestampDefaults();
         }
-        TableDefinition.Builder builder = before.toBuilder()
-                .columns(slots.stream().map(slot -> slot.column).toList())
-                .charset(charset, collation)
-                .partitioning(partitioning);
+        TableDefinition.Builder builder =
+                before.toBuilder()
+                        .columns(slots.stream().map(slot -> slot.column).toList())
+                        .charset(charset, collation)
+                        .partitioning(partitioning);
         after = ForeignKeys.renamed(keys.addTo(builder).build(), id);
     }
 
@@ -190,14 +195,17 @@ final class Alteration {
     /** The column of an {@code ALTER COLUMN}, which may be one that the statement adds. */
     private Slot altered(SchemaAction action, String name) {
         int index = before.indexOf(name);
-        Slot slot = index >= 0 && !old.get(index).dropped ? old.get(index) : slots.get(indexOf(name));
+        Slot slot =
+                index >= 0 && !old.get(index).dropped ? old.get(index) : slots.get(indexOf(name));
         targets.put(action, slot);
         return slot;
     }
 
     private void place(Slot slot, @Nullable Placement placement) {
         String previous = placement == null ? null : placement.after();
-        slots.add(placement == null ? slots.size() : previous == null ? 0 : indexOf(previous) + 1, slot);
+        slots.add(
+                placement == null ? slots.size() : previous == null ? 0 : indexOf(previous) + 1,
+                slot);
     }
 
     private int indexOf(String newName) {
@@ -216,7 +224,10 @@ final class Alteration {
             return;
         }
         if (convert && !Charsets.BINARY.equals(type.charset())) {
-            type = slot.declared ? Types.inCharset(type, collation) : Types.converted(type, collation);
+            type =
+                    slot.declared
+                            ? Types.inCharset(type, collation)
+                            : Types.converted(type, collation);
         } else if (type.charset() == null && charset != null) {
             String inherited = type.collation() != null ? type.collation() : collation;
             type = Types.inCharset(type, Charsets.collation(charset, inherited, session));
@@ -224,18 +235,38 @@ final class Alteration {
         slot.column = Defaults.stored(slot.column.withType(type), session);
     }
 
-    /** Without {@code explicit_defaults_for_timestamp}, a NOT NULL timestamp always has a default. */
+    /**
+     * Without {@code explicit_defaults_for_timestamp}, a NOT NULL timestamp always has a default.
+     */
     private void addTimestampDefaults() {
         boolean first = true;
         for (Slot slot : slots) {
             Column column = slot.column;
             boolean timestamp = column.type().name() == MySqlType.TIMESTAMP;
-            if (timestamp && !column.nullable() && column.defaultValue() == null && column.generatedAs() == null) {
+            if (timestamp
+                    && !column.nullable()
+                    && column.defaultValue() == null
+                    && column.generatedAs() == null) {
                 if (first && !column.onUpdateNow()) {
                     ColumnDefault now = new ColumnDefault(ColumnDefault.Kind.NOW, "");
-                    slot.column = new Column(column.name(), column.type(), false, now, false, null, column.invisible(), column.comment(), false, true);
+                    slot.column =
+                            new Column(
+                                    column.name(),
+                                    column.type(),
+                                    false,
+                                    now,
+                                    false,
+                                    null,
+                                    column.invisible(),
+                                    column.comment(),
+                                    false,
+                                    true);
                 } else if (slot.declared) {
-                    slot.column = Defaults.stored(column.withDefault(new ColumnDefault(ColumnDefault.Kind.NUMBER, "0")), session);
+                    slot.column =
+                            Defaults.stored(
+                                    column.withDefault(
+                                            new ColumnDefault(ColumnDefault.Kind.NUMBER, "0")),
+                                    session);
                 }
             }
             first &= !timestamp;

@@ -30,7 +30,12 @@ final class Application {
     private final StatementReader.Parsed statement;
     private final List<TableChange> changes = new ArrayList<>();
 
-    Application(Tracked tracked, Predicate<TableId> captured, DdlSession session, Function<TableId, @Nullable TableDefinition> lookup, StatementReader.Parsed statement) {
+    Application(
+            Tracked tracked,
+            Predicate<TableId> captured,
+            DdlSession session,
+            Function<TableId, @Nullable TableDefinition> lookup,
+            StatementReader.Parsed statement) {
         this.tracked = tracked;
         this.captured = captured;
         this.session = session;
@@ -60,14 +65,18 @@ final class Application {
     private void database(Ddl part) {
         if (part instanceof Ddl.CreateDatabase create) {
             String name = knownDatabase(create.name());
-            if (!create.ifNotExists() || (tracked.complete && !tracked.databases.containsKey(name))) {
+            if (!create.ifNotExists()
+                    || (tracked.complete && !tracked.databases.containsKey(name))) {
                 tracked.putDatabase(name, create.collation());
             }
         } else if (part instanceof Ddl.AlterDatabase alter) {
             tracked.putDatabase(knownDatabase(alter.name()), alter.collation());
         } else if (part instanceof Ddl.DropDatabase drop) {
             String name = knownDatabase(drop.name());
-            tracked.tables.keySet().stream().filter(table -> table.database().equals(name)).toList().forEach(this::drop);
+            tracked.tables.keySet().stream()
+                    .filter(table -> table.database().equals(name))
+                    .toList()
+                    .forEach(this::drop);
             tracked.removeDatabase(name);
         }
     }
@@ -80,7 +89,10 @@ final class Application {
         boolean certain = !create.ifNotExists() || isFree(table);
         TableDefinition definition;
         try {
-            definition = create.like() == null ? declared(table, create.actions()) : copied(table, known(create.like()));
+            definition =
+                    create.like() == null
+                            ? declared(table, create.actions())
+                            : copied(table, known(create.like()));
         } catch (RuntimeException e) {
             unparsed(table, StatementReader.reason(e));
             return;
@@ -88,26 +100,47 @@ final class Application {
         TableDefinition sure = certain && definition != null ? definition : lookUp(table);
         TableDefinition reported = sure != null ? sure : definition;
         store(table, sure);
-        SchemaAction action = reported != null
-                ? new SchemaAction.CreateTable(reported)
-                : new SchemaAction.Unparsed("The table is a copy of " + create.like() + ", whose definition is not known.");
+        SchemaAction action =
+                reported != null
+                        ? new SchemaAction.CreateTable(reported)
+                        : new SchemaAction.Unparsed(
+                                "The table is a copy of "
+                                        + create.like()
+                                        + ", whose definition is not known.");
         report(table, List.of(action), null, reported);
     }
 
     private TableDefinition declared(TableId table, List<SchemaAction> declared) {
         List<SchemaAction> actions = withKnownParents(declared);
-        if (session.generatesPrimaryKeys() && actions.stream().noneMatch(SchemaAction.AddPrimaryKey.class::isInstance)) {
-            Column key = new Column(GENERATED_KEY, ColumnType.of(MySqlType.BIGINT).withUnsigned(true), false, null, true, null, true, null);
-            actions.addAll(0, List.of(new SchemaAction.AddColumn(key, null), new SchemaAction.AddPrimaryKey(List.of(GENERATED_KEY))));
+        if (session.generatesPrimaryKeys()
+                && actions.stream().noneMatch(SchemaAction.AddPrimaryKey.class::isInstance)) {
+            Column key =
+                    new Column(
+                            GENERATED_KEY,
+                            ColumnType.of(MySqlType.BIGINT).withUnsigned(true),
+                            false,
+                            null,
+                            true,
+                            null,
+                            true,
+                            null);
+            actions.addAll(
+                    0,
+                    List.of(
+                            new SchemaAction.AddColumn(key, null),
+                            new SchemaAction.AddPrimaryKey(List.of(GENERATED_KEY))));
         }
         String collation = collationOf(table.database());
-        TableDefinition empty = TableDefinition.builder(table).charset(Charsets.of(collation), collation).build();
+        TableDefinition empty =
+                TableDefinition.builder(table).charset(Charsets.of(collation), collation).build();
         return withOwnKeysSpelled(new Alteration(empty, actions, session, collation).after());
     }
 
     private @Nullable TableDefinition copied(TableId table, TableId template) {
         TableDefinition definition = tracked.get(template);
-        return definition == null ? null : definition.toBuilder().id(table).foreignKeys(List.of()).build();
+        return definition == null
+                ? null
+                : definition.toBuilder().id(table).foreignKeys(List.of()).build();
     }
 
     private void alter(TableId table, List<SchemaAction> written) {
@@ -121,11 +154,14 @@ final class Application {
         TableDefinition after = null;
         if (before != null) {
             try {
-                Alteration alteration = new Alteration(before, actions, session, collationOf(table.database()));
+                Alteration alteration =
+                        new Alteration(before, actions, session, collationOf(table.database()));
                 after = withOwnKeysSpelled(alteration.after());
                 actions = alteration.completedActions();
             } catch (RuntimeException e) {
-                actions = new ArrayList<>(List.of(new SchemaAction.Unparsed(StatementReader.reason(e))));
+                actions =
+                        new ArrayList<>(
+                                List.of(new SchemaAction.Unparsed(StatementReader.reason(e))));
             }
         }
         followRenamedColumns(table, actions);
@@ -196,32 +232,58 @@ final class Application {
         }
     }
 
-    private void reportStep(Journey journey, Ddl.Step step, @Nullable TableDefinition before, @Nullable TableDefinition after, List<Journey> journeys) {
+    private void reportStep(
+            Journey journey,
+            Ddl.Step step,
+            @Nullable TableDefinition before,
+            @Nullable TableDefinition after,
+            List<Journey> journeys) {
         boolean leaves = !captured.test(journey.last);
         TableDefinition last = tracked.get(journey.last);
         if (!captured.test(journey.first)) {
             if (step.to().equals(journey.last)) {
-                Journey ousted = journeys.stream().filter(other -> other.first.equals(journey.last) && !captured.test(other.last)).findAny().orElse(null);
+                Journey ousted =
+                        journeys.stream()
+                                .filter(
+                                        other ->
+                                                other.first.equals(journey.last)
+                                                        && !captured.test(other.last))
+                                .findAny()
+                                .orElse(null);
                 arrived(journey.last, ousted == null ? null : ousted.definition, last);
             }
         } else if (!leaves) {
-            add(step.from(), List.of(new RenameTable(step.to(), true)), before, step.to().equals(journey.last) ? last : after);
+            add(
+                    step.from(),
+                    List.of(new RenameTable(step.to(), true)),
+                    before,
+                    step.to().equals(journey.last) ? last : after);
         } else if (step.from().equals(journey.first)
-                && journeys.stream().noneMatch(other -> other.last.equals(journey.first) && !captured.test(other.first))) {
+                && journeys.stream()
+                        .noneMatch(
+                                other ->
+                                        other.last.equals(journey.first)
+                                                && !captured.test(other.first))) {
             add(journey.first, List.of(new RenameTable(journey.last, false)), before, last);
         }
     }
 
     /** Reports that a table which was not captured now has this name. */
-    private void arrived(TableId table, @Nullable TableDefinition before, @Nullable TableDefinition after) {
-        SchemaAction action = after != null
-                ? new SchemaAction.ReplaceTable(after)
-                : new SchemaAction.Unparsed("A table whose definition is not known was renamed to this name.");
+    private void arrived(
+            TableId table, @Nullable TableDefinition before, @Nullable TableDefinition after) {
+        SchemaAction action =
+                after != null
+                        ? new SchemaAction.ReplaceTable(after)
+                        : new SchemaAction.Unparsed(
+                                "A table whose definition is not known was renamed to this name.");
         report(table, List.of(action), before, after);
     }
 
-    /** Frees the old name, points foreign keys at the new one, and returns the renamed definition. */
-    private @Nullable TableDefinition move(TableId from, TableId to, @Nullable TableDefinition definition) {
+    /**
+     * Frees the old name, points foreign keys at the new one, and returns the renamed definition.
+     */
+    private @Nullable TableDefinition move(
+            TableId from, TableId to, @Nullable TableDefinition definition) {
         tracked.remove(from);
         tracked.updateChildren(from, key -> ForeignKeys.withParent(key, to, key.parentColumns()));
         return definition == null ? null : ForeignKeys.renamed(definition, to);
@@ -232,31 +294,46 @@ final class Application {
         for (SchemaAction action : actions) {
             if (action instanceof SchemaAction.RenameColumn rename) {
                 names.put(rename.from(), rename.to());
-            } else if (action instanceof SchemaAction.ModifyColumn modify && !modify.from().equals(modify.column().name())) {
+            } else if (action instanceof SchemaAction.ModifyColumn modify
+                    && !modify.from().equals(modify.column().name())) {
                 names.put(modify.from(), modify.column().name());
             }
         }
         if (!names.isEmpty()) {
-            tracked.updateChildren(parent, key -> ForeignKeys.withParent(key, parent, key.parentColumns().stream().map(name -> names.getOrDefault(name, name)).toList()));
+            tracked.updateChildren(
+                    parent,
+                    key ->
+                            ForeignKeys.withParent(
+                                    key,
+                                    parent,
+                                    key.parentColumns().stream()
+                                            .map(name -> names.getOrDefault(name, name))
+                                            .toList()));
         }
     }
 
     private List<SchemaAction> withKnownParents(List<SchemaAction> actions) {
         List<SchemaAction> spelled = new ArrayList<>(actions);
-        spelled.replaceAll(action -> {
-            if (action instanceof AddForeignKey add) {
-                TableDefinition parent = tracked.get(known(add.key().parent()));
-                return parent == null ? action : new AddForeignKey(ForeignKeys.spelledAs(parent, add.key()));
-            }
-            return action;
-        });
+        spelled.replaceAll(
+                action -> {
+                    if (action instanceof AddForeignKey add) {
+                        TableDefinition parent = tracked.get(known(add.key().parent()));
+                        return parent == null
+                                ? action
+                                : new AddForeignKey(ForeignKeys.spelledAs(parent, add.key()));
+                    }
+                    return action;
+                });
         return spelled;
     }
 
     private static TableDefinition withOwnKeysSpelled(TableDefinition table) {
         List<ForeignKey> keys = new ArrayList<>(table.foreignKeys());
-        keys.replaceAll(key -> key.parent().equals(table.id()) ? ForeignKeys.spelledAs(table, key) : key);
-        return keys.equals(table.foreignKeys()) ? table : table.toBuilder().foreignKeys(keys).build();
+        keys.replaceAll(
+                key -> key.parent().equals(table.id()) ? ForeignKeys.spelledAs(table, key) : key);
+        return keys.equals(table.foreignKeys())
+                ? table
+                : table.toBuilder().foreignKeys(keys).build();
     }
 
     private void unparsed(TableId table, String reason) {
@@ -286,7 +363,9 @@ final class Application {
 
     private @Nullable String collationOf(String database) {
         String collation = tracked.databases.get(database);
-        return collation == null && database.equals(session.database()) ? session.databaseCollation() : collation;
+        return collation == null && database.equals(session.database())
+                ? session.databaseCollation()
+                : collation;
     }
 
     /** A name as the catalog spells it, on a server that matches names in any letter case. */
@@ -295,7 +374,10 @@ final class Application {
             return table;
         }
         return tracked.tables.keySet().stream()
-                .filter(id -> id.table().equalsIgnoreCase(table.table()) && id.database().equalsIgnoreCase(table.database()))
+                .filter(
+                        id ->
+                                id.table().equalsIgnoreCase(table.table())
+                                        && id.database().equalsIgnoreCase(table.database()))
                 .findAny()
                 .orElseGet(() -> inKnownDatabase(table));
     }
@@ -305,16 +387,33 @@ final class Application {
     }
 
     private String knownDatabase(String name) {
-        return session.matchesAnyCase() ? tracked.databases.keySet().stream().filter(name::equalsIgnoreCase).findAny().orElse(name) : name;
+        return session.matchesAnyCase()
+                ? tracked.databases.keySet().stream()
+                        .filter(name::equalsIgnoreCase)
+                        .findAny()
+                        .orElse(name)
+                : name;
     }
 
-    private void report(TableId table, List<SchemaAction> actions, @Nullable TableDefinition before, @Nullable TableDefinition after) {
+    private void report(
+            TableId table,
+            List<SchemaAction> actions,
+            @Nullable TableDefinition before,
+            @Nullable TableDefinition after) {
         if (captured.test(table)) {
             add(table, actions, before, after);
         }
     }
 
-    private void add(TableId table, List<SchemaAction> actions, @Nullable TableDefinition before, @Nullable TableDefinition after) {
-        changes.add(new TableChange(table, new SchemaChange(statement.text(), actions, before, after, session.timeZone())));
+    private void add(
+            TableId table,
+            List<SchemaAction> actions,
+            @Nullable TableDefinition before,
+            @Nullable TableDefinition after) {
+        changes.add(
+                new TableChange(
+                        table,
+                        new SchemaChange(
+                                statement.text(), actions, before, after, session.timeZone())));
     }
 }

@@ -37,7 +37,8 @@ public final class Catalog {
 
     /**
      * An empty catalog that will be given every captured table. It takes a captured name that it
-     * does not hold to be free, so it can tell what {@code IF EXISTS} and {@code IF NOT EXISTS} did.
+     * does not hold to be free, so it can tell what {@code IF EXISTS} and {@code IF NOT EXISTS}
+     * did.
      */
     public static Catalog complete(Predicate<TableId> captured) {
         return new Catalog(new Tracked(true), captured);
@@ -96,7 +97,9 @@ public final class Catalog {
     /** Notes the default collation of every database that a connection can see. */
     public void readDatabases(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery("SELECT schema_name, default_collation_name FROM information_schema.schemata")) {
+                ResultSet rows =
+                        statement.executeQuery(
+                                "SELECT schema_name, default_collation_name FROM information_schema.schemata")) {
             while (rows.next()) {
                 putDatabase(rows.getString(1), rows.getString(2));
             }
@@ -117,7 +120,16 @@ public final class Catalog {
      *
      * @param lookup gives such a table as it is right after the statement, or null
      */
-    public List<TableChange> apply(String statement, DdlSession session, Function<TableId, @Nullable TableDefinition> lookup) {
-        return new Application(tracked, captured, session, lookup, StatementReader.read(statement, session)).run();
+    public List<TableChange> apply(
+            String statement,
+            DdlSession session,
+            Function<TableId, @Nullable TableDefinition> lookup) {
+        return new Application(
+                        tracked,
+                        captured,
+                        session,
+                        lookup,
+                        StatementReader.read(statement, session))
+                .run();
     }
 }

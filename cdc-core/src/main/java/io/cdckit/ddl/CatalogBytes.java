@@ -61,9 +61,11 @@ final class CatalogBytes {
     static Tracked read(byte[] bytes) {
         try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
             int version = in.readInt();
-            checkArgument(version == VERSION,
+            checkArgument(
+                    version == VERSION,
                     "The stored table definitions have format version %s, and this CDC Kit reads version %s. Restore with the release that wrote them, or a newer one.",
-                    version, VERSION);
+                    version,
+                    VERSION);
             Tracked tracked = new Tracked(in.readBoolean());
             for (int i = in.readInt(); i > 0; i--) {
                 tracked.putDatabase(in.readUTF(), Strings.emptyToNull(in.readUTF()));
@@ -71,9 +73,16 @@ final class CatalogBytes {
             for (int i = in.readInt(); i > 0; i--) {
                 TableId table = new TableId(in.readUTF(), in.readUTF());
                 int size = in.readInt();
-                checkArgument(size >= 0 && size <= in.available(), "The stored table definitions are cut off.");
+                checkArgument(
+                        size >= 0 && size <= in.available(),
+                        "The stored table definitions are cut off.");
                 byte[] encoded = in.readNBytes(size);
-                TableDefinition definition = size == 0 ? null : JSON.readValue(new InflaterInputStream(new ByteArrayInputStream(encoded)), TableDefinition.class);
+                TableDefinition definition =
+                        size == 0
+                                ? null
+                                : JSON.readValue(
+                                        new InflaterInputStream(new ByteArrayInputStream(encoded)),
+                                        TableDefinition.class);
                 tracked.put(table, definition).encoded = encoded;
             }
             return tracked;

@@ -25,7 +25,9 @@ final class Charsets {
             return null;
         }
         String lower = name.toLowerCase(Locale.ROOT);
-        return lower.equals("utf8") || lower.startsWith("utf8_") ? "utf8mb3" + lower.substring(4) : lower;
+        return lower.equals("utf8") || lower.startsWith("utf8_")
+                ? "utf8mb3" + lower.substring(4)
+                : lower;
     }
 
     /** The character set that a collation belongs to. */
@@ -35,7 +37,8 @@ final class Charsets {
     }
 
     /** The collation that a declaration amounts to; null if it names neither part. */
-    static @Nullable String collation(@Nullable String charset, @Nullable String collation, DdlSession session) {
+    static @Nullable String collation(
+            @Nullable String charset, @Nullable String collation, DdlSession session) {
         if (charset == null || (collation != null && !collation.equals(ANY_BIN))) {
             return collation;
         }
@@ -79,17 +82,20 @@ final class Charsets {
             }
             return new String(text);
         }
-        String name = switch (charset) {
-            case "utf8mb4", "utf8mb3", BINARY -> "UTF-8";
-            case "ucs2", "utf16" -> "UTF-16BE";
-            case "utf16le" -> "UTF-16LE";
-            case "utf32" -> "UTF-32BE";
-            case "cp932" -> "windows-31j";
-            case "ujis" -> "EUC-JP";
-            default -> charset;
-        };
+        String name =
+                switch (charset) {
+                    case "utf8mb4", "utf8mb3", BINARY -> "UTF-8";
+                    case "ucs2", "utf16" -> "UTF-16BE";
+                    case "utf16le" -> "UTF-16LE";
+                    case "utf32" -> "UTF-32BE";
+                    case "cp932" -> "windows-31j";
+                    case "ujis" -> "EUC-JP";
+                    default -> charset;
+                };
         try {
-            return Charset.isSupported(name) ? Charset.forName(name).newDecoder().decode(ByteBuffer.wrap(bytes)).toString() : null;
+            return Charset.isSupported(name)
+                    ? Charset.forName(name).newDecoder().decode(ByteBuffer.wrap(bytes)).toString()
+                    : null;
         } catch (CharacterCodingException e) {
             return null;
         }
@@ -97,7 +103,9 @@ final class Charsets {
 
     /** The bytes of a string literal in a statement that was sent as UTF-8. */
     static String hex(String text) {
-        checkArgument(text.indexOf('\ufffd') < 0, "A binary literal is not valid UTF-8. Write it as X'...'.");
+        checkArgument(
+                text.indexOf('\ufffd') < 0,
+                "A binary literal is not valid UTF-8. Write it as X'...'.");
         return HexFormat.of().withUpperCase().formatHex(text.getBytes(StandardCharsets.UTF_8));
     }
 }

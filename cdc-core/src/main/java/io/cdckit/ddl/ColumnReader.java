@@ -63,7 +63,12 @@ final class ColumnReader {
             keys.add(new SchemaAction.AddPrimaryKey(List.of(name)));
         }
         if (reader.unique) {
-            keys.add(new SchemaAction.AddIndex(new Index(null, Index.Kind.UNIQUE, List.of(new Index.Part(name, 0, null)))));
+            keys.add(
+                    new SchemaAction.AddIndex(
+                            new Index(
+                                    null,
+                                    Index.Kind.UNIQUE,
+                                    List.of(new Index.Part(name, 0, null)))));
         }
         // Before 9.0, MySQL accepts REFERENCES here and ignores it.
         if (!in.done() && in.session().serverVersion() >= INLINE_FOREIGN_KEYS_SINCE) {
@@ -90,16 +95,29 @@ final class ColumnReader {
         }
         masked.checkAllTaken();
         ColumnType type = type(spelling);
-        boolean implicitNotNull = type.name() == MySqlType.TIMESTAMP && !session.explicitDefaultsForTimestamp();
+        boolean implicitNotNull =
+                type.name() == MySqlType.TIMESTAMP && !session.explicitDefaultsForTimestamp();
         boolean allowsNull = !primary && (nullable != null ? nullable : !implicitNotNull);
         return Defaults.stored(
-                new Column(name, type, allowsNull, defaultValue, autoIncrement, generatedAs, invisible, comment, stored, onUpdateNow), session);
+                new Column(
+                        name,
+                        type,
+                        allowsNull,
+                        defaultValue,
+                        autoIncrement,
+                        generatedAs,
+                        invisible,
+                        comment,
+                        stored,
+                        onUpdateNow),
+                session);
     }
 
     private void mask(Cursor in) {
         if (in.accept("SERIAL", "DEFAULT", "VALUE")) {
             masked.word("SERIAL DEFAULT VALUE");
-        } else if (in.atAny("COLUMN_FORMAT", "STORAGE", "ENGINE_ATTRIBUTE", "SECONDARY_ENGINE_ATTRIBUTE")) {
+        } else if (in.atAny(
+                "COLUMN_FORMAT", "STORAGE", "ENGINE_ATTRIBUTE", "SECONDARY_ENGINE_ATTRIBUTE")) {
             in.next();
             in.accept("=");
             in.next();
@@ -144,10 +162,16 @@ final class ColumnReader {
         }
     }
 
-    /** Returns the type's name and queues the attributes, some of which the library counts to it. */
+    /**
+     * Returns the type's name and queues the attributes, some of which the library counts to it.
+     */
     private String readType(ColumnDefinition definition) {
         ColDataType type = definition.getColDataType();
-        String spelled = type.getDataType().replace("(1)", " ").replace("('')", " ").toUpperCase(Locale.ROOT);
+        String spelled =
+                type.getDataType()
+                        .replace("(1)", " ")
+                        .replace("('')", " ")
+                        .toUpperCase(Locale.ROOT);
         List<String> words = Splitter.on(' ').omitEmptyStrings().splitToList(spelled);
         int size = words.size();
         while (size > 1 && !Types.isName(String.join(" ", words.subList(0, size)))) {
@@ -157,7 +181,9 @@ final class ColumnReader {
         if (definition.getColumnSpecs() != null) {
             attributes.addAll(definition.getColumnSpecs());
         }
-        unsigned = type.getTypeModifiers() != null && type.getTypeModifiers().contains(ColDataType.TypeModifier.UNSIGNED);
+        unsigned =
+                type.getTypeModifiers() != null
+                        && type.getTypeModifiers().contains(ColDataType.TypeModifier.UNSIGNED);
         zerofill = type.isZerofill();
         return String.join(" ", words.subList(0, size));
     }
@@ -167,11 +193,16 @@ final class ColumnReader {
             case "UNSIGNED" -> unsigned = true;
             case "ZEROFILL" -> zerofill = true;
             case "NULL" -> nullable = true;
-            case "NOT" -> nullable = follows("NULL", "SECONDARY").equals("NULL") ? Boolean.FALSE : nullable;
-            case "DEFAULT" -> defaultValue = masked.takeNullable(attributes.poll(), ColumnDefault.class);
+            case "NOT" ->
+                    nullable =
+                            follows("NULL", "SECONDARY").equals("NULL") ? Boolean.FALSE : nullable;
+            case "DEFAULT" ->
+                    defaultValue = masked.takeNullable(attributes.poll(), ColumnDefault.class);
             case "ON" -> {
                 follows("UPDATE");
-                onUpdateNow = masked.take(attributes.poll(), ColumnDefault.class).kind() == ColumnDefault.Kind.NOW;
+                onUpdateNow =
+                        masked.take(attributes.poll(), ColumnDefault.class).kind()
+                                == ColumnDefault.Kind.NOW;
             }
             case "AUTO_INCREMENT" -> {
                 autoIncrement = true;
@@ -190,18 +221,26 @@ final class ColumnReader {
                     attributes.remove();
                 }
             }
-            case "COMMENT" -> comment = Strings.emptyToNull(masked.take(attributes.poll(), String.class));
-            case "CHARSET" -> charset = Charsets.canonical(masked.take(attributes.poll(), String.class));
+            case "COMMENT" ->
+                    comment = Strings.emptyToNull(masked.take(attributes.poll(), String.class));
+            case "CHARSET" ->
+                    charset = Charsets.canonical(masked.take(attributes.poll(), String.class));
             case "ASCII" -> charset = "latin1";
             case "UNICODE" -> charset = "ucs2";
             case "BINARY" -> collation = Charsets.ANY_BIN;
-            case "COLLATE" -> collation = Charsets.canonical(masked.take(attributes.poll(), String.class));
+            case "COLLATE" ->
+                    collation = Charsets.canonical(masked.take(attributes.poll(), String.class));
             case "GENERATED" -> follows("ALWAYS");
             case "AS" -> generatedAs = masked.take(attributes.poll(), String.class);
             case "STORED", "VIRTUAL" -> stored = word.equals("STORED");
             case "INVISIBLE", "VISIBLE" -> invisible = word.equals("INVISIBLE");
             case "SRID" -> srid = Long.valueOf(String.valueOf(attributes.poll()));
-            default -> checkArgument(word.equals("SIGNED"), "Column '%s' has the unknown attribute %s.", name, word);
+            default ->
+                    checkArgument(
+                            word.equals("SIGNED"),
+                            "Column '%s' has the unknown attribute %s.",
+                            name,
+                            word);
         }
     }
 
@@ -224,12 +263,14 @@ final class ColumnReader {
         int scale = parameters.size() < 2 ? UNSPECIFIED : parameters.get(1).intValue();
         ColumnType type = Types.declared(spelling, length, scale, unsigned, zerofill, session);
         if (type.kind() == ValueKind.GEOMETRY) {
-            return new ColumnType(type.name(), UNSPECIFIED, UNSPECIFIED, false, List.of(), null, null, srid);
+            return new ColumnType(
+                    type.name(), UNSPECIFIED, UNSPECIFIED, false, List.of(), null, null, srid);
         }
         if (type.kind() != ValueKind.TEXT) {
             return type;
         }
-        String declared = Charsets.collation(charset != null ? charset : type.charset(), collation, session);
+        String declared =
+                Charsets.collation(charset != null ? charset : type.charset(), collation, session);
         if (Charsets.ANY_BIN.equals(declared)) {
             return type.withLabels(labels(null)).withCharset(null, declared);
         }
@@ -241,10 +282,18 @@ final class ColumnReader {
         for (Token label : labels) {
             String text = label.text();
             if (label.kind() == Token.Kind.BYTES) {
-                String decoded = Charsets.decode(text, labelCharset == null ? "utf8mb4" : labelCharset);
-                text = decoded != null ? decoded : new String(HexFormat.of().parseHex(text), StandardCharsets.ISO_8859_1);
+                String decoded =
+                        Charsets.decode(text, labelCharset == null ? "utf8mb4" : labelCharset);
+                text =
+                        decoded != null
+                                ? decoded
+                                : new String(
+                                        HexFormat.of().parseHex(text), StandardCharsets.ISO_8859_1);
             }
-            texts.add(Charsets.BINARY.equals(labelCharset) ? text : Defaults.SPACE.trimTrailingFrom(text));
+            texts.add(
+                    Charsets.BINARY.equals(labelCharset)
+                            ? text
+                            : Defaults.SPACE.trimTrailingFrom(text));
         }
         return texts;
     }

@@ -180,7 +180,9 @@ final class Cursor {
     }
 
     IllegalArgumentException expected(String what) {
-        int place = tokens.isEmpty() ? -1 : done() ? tokens.get(at - 1).end() : tokens.get(at).start();
-        return new IllegalArgumentException("Expected " + what + (place < 0 ? "" : " at character " + (place + 1)) + ".");
+        int place =
+                tokens.isEmpty() ? -1 : done() ? tokens.get(at - 1).end() : tokens.get(at).start();
+        return new IllegalArgumentException(
+                "Expected " + what + (place < 0 ? "" : " at character " + (place + 1)) + ".");
     }
 }

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** A statement as it was written, before it meets the tables it names. */
 sealed interface Ddl {
     /** {@code CREATE TABLE}, as the actions that make the table from an empty one or a template. */
-    record Create(TableId table, boolean ifNotExists, @Nullable TableId like, List<SchemaAction> actions) implements Ddl {}
+    record Create(
+            TableId table, boolean ifNotExists, @Nullable TableId like, List<SchemaAction> actions)
+            implements Ddl {}
 
     /** Actions on one table. */
     record Alter(TableId table, List<SchemaAction> actions) implements Ddl {}
@@ -23,7 +25,8 @@ sealed interface Ddl {
     record Step(TableId from, TableId to) {}
 
     /** {@code CREATE DATABASE}, with no collation if it takes the server's. */
-    record CreateDatabase(String name, boolean ifNotExists, @Nullable String collation) implements Ddl {}
+    record CreateDatabase(String name, boolean ifNotExists, @Nullable String collation)
+            implements Ddl {}
 
     /** A change of a database's default collation; null if it is not known to what. */
     record AlterDatabase(String name, @Nullable String collation) implements Ddl {}

@@ -60,15 +60,20 @@ public final class DdlSession {
         boolean generatesKeys;
         try (Statement statement = connection.createStatement()) {
             // Older servers lack this variable, and only SHOW passes over an unknown name.
-            try (ResultSet rows = statement.executeQuery("SHOW VARIABLES LIKE 'sql_generate_invisible_primary_key'")) {
+            try (ResultSet rows =
+                    statement.executeQuery(
+                            "SHOW VARIABLES LIKE 'sql_generate_invisible_primary_key'")) {
                 generatesKeys = rows.next() && rows.getString(2).equals("ON");
             }
-            try (ResultSet row = statement.executeQuery(
-                    "SELECT DATABASE(), @@sql_mode, @@explicit_defaults_for_timestamp, @@time_zone,"
-                            + " @@collation_server, @@collation_database,"
-                            + " @@default_collation_for_utf8mb4, @@lower_case_table_names")) {
+            try (ResultSet row =
+                    statement.executeQuery(
+                            "SELECT DATABASE(), @@sql_mode, @@explicit_defaults_for_timestamp, @@time_zone,"
+                                    + " @@collation_server, @@collation_database,"
+                                    + " @@default_collation_for_utf8mb4, @@lower_case_table_names")) {
                 row.next();
-                List<String> version = Splitter.onPattern("\\D").splitToList(connection.getMetaData().getDatabaseProductVersion());
+                List<String> version =
+                        Splitter.onPattern("\\D")
+                                .splitToList(connection.getMetaData().getDatabaseProductVersion());
                 return of(row.getString(1))
                         .withSqlMode(row.getString(2))
                         .withExplicitDefaultsForTimestamp(row.getBoolean(3))
@@ -78,7 +83,11 @@ public final class DdlSession {
                         .withUtf8mb4Collation(row.getString(7))
                         .withLowerCaseTableNames(row.getInt(8))
                         .withGeneratedPrimaryKeys(generatesKeys)
-                        .withServerVersion(version.stream().limit(3).mapToInt(Integer::parseInt).reduce(0, (sum, part) -> sum * 100 + part));
+                        .withServerVersion(
+                                version.stream()
+                                        .limit(3)
+                                        .mapToInt(Integer::parseInt)
+                                        .reduce(0, (sum, part) -> sum * 100 + part));
             }
         }
     }
@@ -95,7 +104,8 @@ public final class DdlSession {
 
     /** Sets {@code sql_mode} from its comma-separated names. */
     public DdlSession withSqlMode(String names) {
-        List<String> set = Splitter.on(',').trimResults().splitToList(names.toUpperCase(Locale.ROOT));
+        List<String> set =
+                Splitter.on(',').trimResults().splitToList(names.toUpperCase(Locale.ROOT));
         long bits = set.contains("ANSI") ? ANSI : 0;
         for (Mode mode : Mode.values()) {
             bits |= set.contains(mode.name()) ? mode.mask : 0;
@@ -116,7 +126,10 @@ public final class DdlSession {
         return with(copy -> copy.generatesPrimaryKeys = value);
     }
 
-    /** Sets the zone of {@code TIMESTAMP} defaults: an offset or a region. {@code SYSTEM} is unknown. */
+    /**
+     * Sets the zone of {@code TIMESTAMP} defaults: an offset or a region. {@code SYSTEM} is
+     * unknown.
+     */
     public DdlSession withTimeZone(@Nullable String zone) {
         return with(copy -> copy.timeZone = "SYSTEM".equalsIgnoreCase(zone) ? null : zone);
     }
@@ -138,7 +151,8 @@ public final class DdlSession {
 
     /** Sets {@code lower_case_table_names}. */
     public DdlSession withLowerCaseTableNames(int value) {
-        checkArgument(value >= 0 && value <= 2, "lower_case_table_names is 0, 1 or 2, not %s", value);
+        checkArgument(
+                value >= 0 && value <= 2, "lower_case_table_names is 0, 1 or 2, not %s", value);
         return with(copy -> copy.lowerCaseTableNames = value);
     }
 

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads defaults, and turns them into the value that MySQL stores for the column's type. */
 final class Defaults {
-    static final Pattern NUMERIC = Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,3})?");
+    static final Pattern NUMERIC =
+            Pattern.compile("[+-]?(\\d++\\.?\\d*+|\\.\\d++)([eE][+-]?\\d{1,3})?");
     static final CharMatcher SPACE = CharMatcher.is(' ');
 
     private Defaults() {}
@@ -62,7 +63,10 @@ final class Defaults {
     private static ColumnDefault string(Cursor in, @Nullable String charset) {
         if (in.at(Token.Kind.BYTES)) {
             String hex = in.next().text();
-            String text = charset == null || charset.equals(Charsets.BINARY) ? null : Charsets.decode(hex, charset);
+            String text =
+                    charset == null || charset.equals(Charsets.BINARY)
+                            ? null
+                            : Charsets.decode(hex, charset);
             return text == null ? new ColumnDefault(HEX, hex) : new ColumnDefault(TEXT, text);
         }
         if (!in.at(Token.Kind.STRING)) {
@@ -82,14 +86,19 @@ final class Defaults {
             return column;
         }
         ColumnType type = column.type();
-        ColumnDefault stored = switch (type.name()) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, FLOAT, DOUBLE, YEAR -> number(type, value);
-            case DATE, DATETIME, TIMESTAMP, TIME -> value.kind() == HEX ? null : text(TemporalDefaults.stored(type, value, session));
-            case BIT -> bits(type, value);
-            case BINARY, VARBINARY -> bytes(type, value);
-            case CHAR, VARCHAR, ENUM, SET -> text(characters(type, value));
-            default -> null;
-        };
+        ColumnDefault stored =
+                switch (type.name()) {
+                    case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, FLOAT, DOUBLE, YEAR ->
+                            number(type, value);
+                    case DATE, DATETIME, TIMESTAMP, TIME ->
+                            value.kind() == HEX
+                                    ? null
+                                    : text(TemporalDefaults.stored(type, value, session));
+                    case BIT -> bits(type, value);
+                    case BINARY, VARBINARY -> bytes(type, value);
+                    case CHAR, VARCHAR, ENUM, SET -> text(characters(type, value));
+                    default -> null;
+                };
         // Outside strict mode MySQL accepts an empty literal for a TEXT or BLOB, and drops it.
         boolean dropped = Types.isLarge(type) || type.name() == MySqlType.JSON;
         return column.withDefault(dropped ? null : stored == null ? value : stored);
@@ -119,14 +128,22 @@ final class Defaults {
                 double unit = Math.pow(10, type.scale());
                 real = Math.floor(real) + Math.rint((real - Math.floor(real)) * unit) / unit;
             }
-            String shortest = type.name() == MySqlType.FLOAT ? Float.toString((float) real) : Double.toString(real);
+            String shortest =
+                    type.name() == MySqlType.FLOAT
+                            ? Float.toString((float) real)
+                            : Double.toString(real);
             return new ColumnDefault(NUMBER, plain(new BigDecimal(shortest).stripTrailingZeros()));
         }
         // MySQL rounds a floating-point literal to the even integer, and all else away from zero.
         boolean even = type.name() != MySqlType.DECIMAL && isFloatingPoint(value);
-        number = number.setScale(Math.max(type.scale(), 0), even ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP);
+        number =
+                number.setScale(
+                        Math.max(type.scale(), 0),
+                        even ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP);
         int year = number.intValue();
-        if (type.name() == MySqlType.YEAR && year < 100 && (year > 0 || (value.kind() == TEXT && value.text().length() != 4))) {
+        if (type.name() == MySqlType.YEAR
+                && year < 100
+                && (year > 0 || (value.kind() == TEXT && value.text().length() != 4))) {
             number = BigDecimal.valueOf(year + (year < 70 ? 2000L : 1900L));
         }
         return new ColumnDefault(NUMBER, number.toPlainString());
@@ -142,18 +159,35 @@ final class Defaults {
     }
 
     private static ColumnDefault bits(ColumnType type, ColumnDefault value) {
-        BigInteger bits = value.kind() == NUMBER
-                ? new BigDecimal(value.text()).setScale(0, RoundingMode.HALF_UP).toBigInteger()
-                : new BigInteger("0" + (value.kind() == HEX ? value.text() : Charsets.hex(value.text())), 16);
+        BigInteger bits =
+                value.kind() == NUMBER
+                        ? new BigDecimal(value.text())
+                                .setScale(0, RoundingMode.HALF_UP)
+                                .toBigInteger()
+                        : new BigInteger(
+                                "0"
+                                        + (value.kind() == HEX
+                                                ? value.text()
+                                                : Charsets.hex(value.text())),
+                                16);
         if (bits.signum() < 0) {
             bits = bits.add(BigInteger.ONE.shiftLeft(Long.SIZE));
         }
-        return new ColumnDefault(HEX, Strings.padStart(bits.toString(16).toUpperCase(Locale.ROOT), (type.length() + 7) / 8 * 2, '0'));
+        return new ColumnDefault(
+                HEX,
+                Strings.padStart(
+                        bits.toString(16).toUpperCase(Locale.ROOT),
+                        (type.length() + 7) / 8 * 2,
+                        '0'));
     }
 
     private static ColumnDefault bytes(ColumnType type, ColumnDefault value) {
         String hex = value.kind() == HEX ? value.text() : Charsets.hex(printed(value));
-        return new ColumnDefault(HEX, type.name() == MySqlType.BINARY ? Strings.padEnd(hex, 2 * type.length(), '0') : hex);
+        return new ColumnDefault(
+                HEX,
+                type.name() == MySqlType.BINARY
+                        ? Strings.padEnd(hex, 2 * type.length(), '0')
+                        : hex);
     }
 
     private static String printed(ColumnDefault value) {
@@ -166,7 +200,10 @@ final class Defaults {
 
     private static @Nullable String characters(ColumnType type, ColumnDefault value) {
         String charset = type.charset();
-        String text = value.kind() != HEX ? printed(value) : charset == null ? null : Charsets.decode(value.text(), charset);
+        String text =
+                value.kind() != HEX
+                        ? printed(value)
+                        : charset == null ? null : Charsets.decode(value.text(), charset);
         if (text == null || type.name() == MySqlType.VARCHAR) {
             return text;
         }
@@ -188,11 +225,16 @@ final class Defaults {
         return String.join(",", chosen);
     }
 
-    /** The label that MySQL accepted a text for: the same one, else one equal but for case or accents. */
+    /**
+     * The label that MySQL accepted a text for: the same one, else one equal but for case or
+     * accents.
+     */
     private static int indexOf(List<String> labels, String text) {
         String wanted = SPACE.trimTrailingFrom(text);
         int index = labels.indexOf(wanted);
-        for (int strength = Collator.SECONDARY; index < 0 && strength >= Collator.PRIMARY; strength--) {
+        for (int strength = Collator.SECONDARY;
+                index < 0 && strength >= Collator.PRIMARY;
+                strength--) {
             Collator collator = Collator.getInstance(Locale.ROOT);
             collator.setStrength(strength);
             for (int i = 0; index < 0 && i < labels.size(); i++) {

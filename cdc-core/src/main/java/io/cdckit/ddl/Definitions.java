@@ -20,7 +20,8 @@ public final class Definitions {
      * a view. It needs only {@code SELECT} on the table, and leaves the connection's settings as
      * they were.
      */
-    public static @Nullable TableDefinition read(Connection connection, TableId table) throws SQLException {
+    public static @Nullable TableDefinition read(Connection connection, TableId table)
+            throws SQLException {
         return ServerDefinition.read(connection, table);
     }
 
@@ -35,7 +36,11 @@ public final class Definitions {
                 if (action instanceof SchemaAction.CreateTable create) {
                     return create.definition();
                 } else if (action instanceof SchemaAction.Unparsed unparsed) {
-                    throw new IllegalArgumentException("The definition of " + change.table() + " is not understood. " + unparsed.reason());
+                    throw new IllegalArgumentException(
+                            "The definition of "
+                                    + change.table()
+                                    + " is not understood. "
+                                    + unparsed.reason());
                 }
             }
         }
@@ -56,7 +61,11 @@ public final class Definitions {
             } else if (action instanceof SchemaAction.ReplaceTable replace) {
                 return replace.definition();
             } else if (action instanceof SchemaAction.Unparsed unparsed) {
-                throw new IllegalArgumentException("A change to " + definition.id() + " is not understood. " + unparsed.reason());
+                throw new IllegalArgumentException(
+                        "A change to "
+                                + definition.id()
+                                + " is not understood. "
+                                + unparsed.reason());
             }
         }
         return new Alteration(definition, actions, SESSION, null).after();
@@ -68,7 +77,9 @@ public final class Definitions {
      *
      * @throws IllegalArgumentException if an action does not fit the table
      */
-    public static List<@Nullable String> origins(TableDefinition definition, List<SchemaAction> actions) {
-        return Collections.unmodifiableList(new Alteration(definition, actions, SESSION, null).origins());
+    public static List<@Nullable String> origins(
+            TableDefinition definition, List<SchemaAction> actions) {
+        return Collections.unmodifiableList(
+                new Alteration(definition, actions, SESSION, null).origins());
     }
 }

@@ -17,7 +17,9 @@ final class Expressions {
         String[] pieces = new String[tokens.size()];
         for (int i = 0; i < pieces.length; i++) {
             Token token = tokens.get(i);
-            checkArgument(!(token.is("NOT") && session.has(Mode.HIGH_NOT_PRECEDENCE)) || i > 0 && tokens.get(i - 1).is("IS"),
+            checkArgument(
+                    !(token.is("NOT") && session.has(Mode.HIGH_NOT_PRECEDENCE))
+                            || i > 0 && tokens.get(i - 1).is("IS"),
                     "NOT cannot be carried over from sql_mode HIGH_NOT_PRECEDENCE.");
             boolean real = token.is("REAL") && session.has(Mode.REAL_AS_FLOAT);
             pieces[i] = real ? "FLOAT" : text(token);
@@ -37,7 +39,9 @@ final class Expressions {
     }
 
     private static String text(Token token) {
-        checkArgument(token.kind() != Kind.BROKEN && !token.is(";"), "The statement is cut off or holds another.");
+        checkArgument(
+                token.kind() != Kind.BROKEN && !token.is(";"),
+                "The statement is cut off or holds another.");
         return switch (token.kind()) {
             case NAME -> MySqlText.name(token.text());
             case STRING -> MySqlText.literal(token.text());
@@ -80,7 +84,8 @@ final class Expressions {
             }
             terms += depth == 0 && !token.is("(") && !token.is(")") ? 1 : 0;
         }
-        checkArgument(terms <= 1 && i - step != operator,
+        checkArgument(
+                terms <= 1 && i - step != operator,
                 "An expression mixes || with other operators under sql_mode PIPES_AS_CONCAT. Use CONCAT.");
         return i - step;
     }

@@ -23,7 +23,10 @@ final class ForeignKeys {
         long last = 0;
         for (ForeignKey key : table.foreignKeys()) {
             String name = key.name();
-            Long number = name != null && name.startsWith(prefix) ? Longs.tryParse(name.substring(prefix.length())) : null;
+            Long number =
+                    name != null && name.startsWith(prefix)
+                            ? Longs.tryParse(name.substring(prefix.length()))
+                            : null;
             last = number == null ? last : Math.max(last, number);
         }
         return last;
@@ -42,22 +45,37 @@ final class ForeignKeys {
                 name = prefix(to) + name.substring(prefix.length());
             }
             TableId parent = key.parent().equals(table.id()) ? to : key.parent();
-            keys.add(withParent(withColumns(key, name, key.columns()), parent, key.parentColumns()));
+            keys.add(
+                    withParent(withColumns(key, name, key.columns()), parent, key.parentColumns()));
         }
         return table.toBuilder().id(to).foreignKeys(keys).build();
     }
 
-    /** A key with its parent's columns as the parent spells them. Naming none means its primary key. */
+    /**
+     * A key with its parent's columns as the parent spells them. Naming none means its primary key.
+     */
     static ForeignKey spelledAs(TableDefinition parent, ForeignKey key) {
-        List<String> columns = key.parentColumns().isEmpty() ? parent.primaryKey() : key.parentColumns();
-        return withParent(key, parent.id(), columns.stream().map(name -> parent.indexOf(name) < 0 ? name : parent.columns().get(parent.indexOf(name)).name()).toList());
+        List<String> columns =
+                key.parentColumns().isEmpty() ? parent.primaryKey() : key.parentColumns();
+        return withParent(
+                key,
+                parent.id(),
+                columns.stream()
+                        .map(
+                                name ->
+                                        parent.indexOf(name) < 0
+                                                ? name
+                                                : parent.columns().get(parent.indexOf(name)).name())
+                        .toList());
     }
 
     static ForeignKey withColumns(ForeignKey key, @Nullable String name, List<String> columns) {
-        return new ForeignKey(name, columns, key.parent(), key.parentColumns(), key.onDelete(), key.onUpdate());
+        return new ForeignKey(
+                name, columns, key.parent(), key.parentColumns(), key.onDelete(), key.onUpdate());
     }
 
     static ForeignKey withParent(ForeignKey key, TableId parent, List<String> columns) {
-        return new ForeignKey(key.name(), key.columns(), parent, columns, key.onDelete(), key.onUpdate());
+        return new ForeignKey(
+                key.name(), key.columns(), parent, columns, key.onDelete(), key.onUpdate());
     }
 }

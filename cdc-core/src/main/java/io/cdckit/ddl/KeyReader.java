@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the definition of a primary key, an index or a foreign key. */
 final class KeyReader {
-    private static final String[] KEYWORDS = {"PRIMARY", "UNIQUE", "FOREIGN", "FULLTEXT", "SPATIAL", "KEY", "INDEX", "CHECK"};
+    private static final String[] KEYWORDS = {
+        "PRIMARY", "UNIQUE", "FOREIGN", "FULLTEXT", "SPATIAL", "KEY", "INDEX", "CHECK"
+    };
 
     private final Masked masked = new Masked();
     private final TableId table;
@@ -117,22 +119,35 @@ final class KeyReader {
         var key = parsed.get(0);
         List<Index.Part> parts = key.getColumns().stream().map(this::part).toList();
         String name = masked.takeNullable(key.getName(), String.class);
-        String indexName = key instanceof NamedConstraint constraint ? masked.takeNullable(constraint.getIndexName(), String.class) : null;
+        String indexName =
+                key instanceof NamedConstraint constraint
+                        ? masked.takeNullable(constraint.getIndexName(), String.class)
+                        : null;
         List<SchemaAction> actions = new ArrayList<>();
         if (key instanceof ForeignKeyIndex foreign) {
-            actions.add(new SchemaAction.AddIndex(new Index(name != null ? name : indexName, Index.Kind.PLAIN, parts, true)));
+            actions.add(
+                    new SchemaAction.AddIndex(
+                            new Index(
+                                    name != null ? name : indexName,
+                                    Index.Kind.PLAIN,
+                                    parts,
+                                    true)));
             actions.add(new SchemaAction.AddForeignKey(foreignKey(name, parts, foreign)));
-        } else if (key.getKind() == net.sf.jsqlparser.statement.create.table.Index.Kind.PRIMARY_KEY) {
+        } else if (key.getKind()
+                == net.sf.jsqlparser.statement.create.table.Index.Kind.PRIMARY_KEY) {
             actions.add(Keys.addPrimaryKey(parts));
         } else {
-            Index.Kind kind = switch (key.getKind()) {
-                case INDEX -> Index.Kind.PLAIN;
-                case UNIQUE -> Index.Kind.UNIQUE;
-                case FULLTEXT -> Index.Kind.FULLTEXT;
-                case SPATIAL -> Index.Kind.SPATIAL;
-                default -> throw masked.notUnderstood();
-            };
-            actions.add(new SchemaAction.AddIndex(new Index(indexName != null ? indexName : name, kind, parts)));
+            Index.Kind kind =
+                    switch (key.getKind()) {
+                        case INDEX -> Index.Kind.PLAIN;
+                        case UNIQUE -> Index.Kind.UNIQUE;
+                        case FULLTEXT -> Index.Kind.FULLTEXT;
+                        case SPATIAL -> Index.Kind.SPATIAL;
+                        default -> throw masked.notUnderstood();
+                    };
+            actions.add(
+                    new SchemaAction.AddIndex(
+                            new Index(indexName != null ? indexName : name, kind, parts)));
         }
         masked.checkAllTaken();
         return actions;
@@ -151,12 +166,19 @@ final class KeyReader {
             }
         }
         return part.isExpression()
-                ? new Index.Part(null, 0, masked.take(part.getExpression().toString(), String.class), descending)
-                : new Index.Part(masked.take(part.getColumnName(), String.class), prefix, null, descending);
+                ? new Index.Part(
+                        null,
+                        0,
+                        masked.take(part.getExpression().toString(), String.class),
+                        descending)
+                : new Index.Part(
+                        masked.take(part.getColumnName(), String.class), prefix, null, descending);
     }
 
-    private ForeignKey foreignKey(@Nullable String name, List<Index.Part> parts, ForeignKeyIndex key) {
-        List<String> referenced = Objects.requireNonNullElse(key.getReferencedColumnNames(), List.of());
+    private ForeignKey foreignKey(
+            @Nullable String name, List<Index.Part> parts, ForeignKeyIndex key) {
+        List<String> referenced =
+                Objects.requireNonNullElse(key.getReferencedColumnNames(), List.of());
         return new ForeignKey(
                 name,
                 Keys.columns(parts),

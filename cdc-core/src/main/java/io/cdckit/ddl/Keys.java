@@ -76,13 +76,18 @@ final class Keys {
 
     static AddPrimaryKey addPrimaryKey(List<Part> parts) {
         boolean whole = parts.stream().allMatch(part -> part.prefix() == 0);
-        return new AddPrimaryKey(columns(parts), whole ? List.of() : parts.stream().map(Part::prefix).toList());
+        return new AddPrimaryKey(
+                columns(parts), whole ? List.of() : parts.stream().map(Part::prefix).toList());
     }
 
     static Index primary(List<String> columns, List<Integer> prefixes) {
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
-            parts.add(new Part(columns.get(i), prefixes.size() == columns.size() ? prefixes.get(i) : 0, null));
+            parts.add(
+                    new Part(
+                            columns.get(i),
+                            prefixes.size() == columns.size() ? prefixes.get(i) : 0,
+                            null));
         }
         return new Index(PRIMARY, Index.Kind.UNIQUE, parts);
     }
@@ -91,7 +96,11 @@ final class Keys {
         AddPrimaryKey key = addPrimaryKey(primaryParts());
         return builder.primaryKey(key.columns())
                 .keyPrefixes(key.prefixes())
-                .indexes(entries.stream().map(entry -> entry.index).filter(index -> !isPrimary(index)).toList())
+                .indexes(
+                        entries.stream()
+                                .map(entry -> entry.index)
+                                .filter(index -> !isPrimary(index))
+                                .toList())
                 .foreignKeys(foreignKeys);
     }
 
@@ -101,7 +110,11 @@ final class Keys {
     }
 
     private List<Part> primaryParts() {
-        return entries.stream().map(entry -> entry.index).filter(Keys::isPrimary).flatMap(index -> index.parts().stream()).toList();
+        return entries.stream()
+                .map(entry -> entry.index)
+                .filter(Keys::isPrimary)
+                .flatMap(index -> index.parts().stream())
+                .toList();
     }
 
     private static boolean isPrimary(Index index) {
@@ -132,17 +145,37 @@ final class Keys {
         indexes.add(0, primary(before.primaryKey(), before.keyPrefixes()));
         for (Index index : indexes) {
             String name = Objects.requireNonNullElse(index.name(), "");
-            List<Part> parts = index.parts().stream()
-                    .filter(part -> part.column() == null || byOldName.containsKey(part.column()))
-                    .map(part -> part.column() == null ? part : fitted(part, Objects.requireNonNull(byOldName.get(part.column())), index))
-                    .toList();
+            List<Part> parts =
+                    index.parts().stream()
+                            .filter(
+                                    part ->
+                                            part.column() == null
+                                                    || byOldName.containsKey(part.column()))
+                            .map(
+                                    part ->
+                                            part.column() == null
+                                                    ? part
+                                                    : fitted(
+                                                            part,
+                                                            Objects.requireNonNull(
+                                                                    byOldName.get(part.column())),
+                                                            index))
+                            .toList();
             if (!parts.isEmpty() && !droppedIndexes.contains(name)) {
                 // An index that has been renamed counts as asked for.
-                Index kept = renames.containsKey(name) ? new Index(renames.get(name), index.kind(), parts) : index.withParts(parts);
+                Index kept =
+                        renames.containsKey(name)
+                                ? new Index(renames.get(name), index.kind(), parts)
+                                : index.withParts(parts);
                 addUnlessServed(new Entry(kept, null));
             }
         }
-        foreignKeys.replaceAll(key -> ForeignKeys.withColumns(key, key.name(), key.columns().stream().map(this::newName).toList()));
+        foreignKeys.replaceAll(
+                key ->
+                        ForeignKeys.withColumns(
+                                key,
+                                key.name(),
+                                key.columns().stream().map(this::newName).toList()));
     }
 
     private String newName(String oldName) {
@@ -155,35 +188,60 @@ final class Keys {
         if (before.foreignKeys().stream().anyMatch(key -> name.equalsIgnoreCase(key.name()))) {
             return new SchemaAction.DropForeignKey(name);
         }
-        boolean unique = name.equalsIgnoreCase(PRIMARY)
-                || before.indexes().stream().anyMatch(index -> index.kind() == Index.Kind.UNIQUE && name.equalsIgnoreCase(index.name()));
+        boolean unique =
+                name.equalsIgnoreCase(PRIMARY)
+                        || before.indexes().stream()
+                                .anyMatch(
+                                        index ->
+                                                index.kind() == Index.Kind.UNIQUE
+                                                        && name.equalsIgnoreCase(index.name()));
         return unique ? AlterReader.dropIndex(name) : drop;
     }
 
     private Slot slot(String name) {
         Slot slot = byNewName.get(name);
         if (slot == null) {
-            throw new IllegalArgumentException("Table " + before.id() + " has no column '" + name + "' to make a key of.");
+            throw new IllegalArgumentException(
+                    "Table " + before.id() + " has no column '" + name + "' to make a key of.");
         }
         return slot;
     }
 
     private static Part fitted(Part part, Slot slot, Index index) {
-        boolean prefix = index.kind() != Index.Kind.FULLTEXT && Types.isPrefix(slot.column.type(), part.prefix());
+        boolean prefix =
+                index.kind() != Index.Kind.FULLTEXT
+                        && Types.isPrefix(slot.column.type(), part.prefix());
         return new Part(slot.column.name(), prefix ? part.prefix() : 0, null, part.descending());
     }
 
     private void add(Index index, SchemaAction action) {
-        List<Part> parts = index.parts().stream()
-                .map(part -> part.column() == null ? part : fitted(part, slot(part.column()), index))
-                .toList();
+        List<Part> parts =
+                index.parts().stream()
+                        .map(
+                                part ->
+                                        part.column() == null
+                                                ? part
+                                                : fitted(part, slot(part.column()), index))
+                        .toList();
         String first = parts.get(0).column();
-        boolean spatial = index.kind() == Index.Kind.PLAIN && first != null && slot(first).column.type().kind() == ValueKind.GEOMETRY;
+        boolean spatial =
+                index.kind() == Index.Kind.PLAIN
+                        && first != null
+                        && slot(first).column.type().kind() == ValueKind.GEOMETRY;
         completed.put(action, null);
-        addUnlessServed(new Entry(new Index(index.name(), spatial ? Index.Kind.SPATIAL : index.kind(), parts, index.implicit()), action));
+        addUnlessServed(
+                new Entry(
+                        new Index(
+                                index.name(),
+                                spatial ? Index.Kind.SPATIAL : index.kind(),
+                                parts,
+                                index.implicit()),
+                        action));
     }
 
-    /** Of two indexes, one that exists only for a foreign key goes if the other can serve that key. */
+    /**
+     * Of two indexes, one that exists only for a foreign key goes if the other can serve that key.
+     */
     private void addUnlessServed(Entry entry) {
         for (Entry earlier : entries) {
             if (serves(entry.index, earlier.index)) {
@@ -202,7 +260,11 @@ final class Keys {
         return implicit.implicit()
                 && (index.kind() == Index.Kind.PLAIN || index.kind() == Index.Kind.UNIQUE)
                 && index.parts().size() >= size
-                && index.parts().stream().limit(size).map(part -> new Part(part.column(), part.prefix(), null)).toList().equals(implicit.parts());
+                && index.parts().stream()
+                        .limit(size)
+                        .map(part -> new Part(part.column(), part.prefix(), null))
+                        .toList()
+                        .equals(implicit.parts());
     }
 
     private void nameIndexes() {
@@ -211,21 +273,40 @@ final class Keys {
         for (Entry entry : List.copyOf(entries)) {
             String name = entry.index.name();
             if (name == null) {
-                boolean functional = entry.index.parts().stream().anyMatch(part -> part.column() == null);
-                String stem = functional ? "functional_index" : Objects.requireNonNull(entry.index.parts().get(0).column());
+                boolean functional =
+                        entry.index.parts().stream().anyMatch(part -> part.column() == null);
+                String stem =
+                        functional
+                                ? "functional_index"
+                                : Objects.requireNonNull(entry.index.parts().get(0).column());
                 name = stem;
                 for (int n = 2; taken.contains(name) || (functional && isNamed(name)); n++) {
-                    name = stem.substring(0, Math.min(stem.length(), functional ? stem.length() : 60)) + "_" + n;
+                    name =
+                            stem.substring(
+                                            0,
+                                            Math.min(
+                                                    stem.length(), functional ? stem.length() : 60))
+                                    + "_"
+                                    + n;
                 }
                 entry.index = entry.index.withName(name);
             }
             if (!taken.add(name)) {
-                // MySQL accepted the name, so it had dropped an index that was not known to be implicit.
+                // MySQL accepted the name, so it had dropped an index that was not known to be
+                // implicit.
                 String reused = name;
-                entries.removeIf(other -> other.action == null && other != entry && reused.equalsIgnoreCase(other.index.name()));
+                entries.removeIf(
+                        other ->
+                                other.action == null
+                                        && other != entry
+                                        && reused.equalsIgnoreCase(other.index.name()));
             }
             if (entry.action != null) {
-                completed.put(entry.action, isPrimary(entry.index) ? addPrimaryKey(entry.index.parts()) : new AddIndex(entry.index));
+                completed.put(
+                        entry.action,
+                        isPrimary(entry.index)
+                                ? addPrimaryKey(entry.index.parts())
+                                : new AddIndex(entry.index));
             }
         }
     }
@@ -239,8 +320,17 @@ final class Keys {
         for (SchemaAction action : actions) {
             if (action instanceof AddForeignKey add) {
                 ForeignKey key = add.key();
-                String name = key.name() != null ? key.name() : ForeignKeys.prefix(before.id()) + ++number;
-                key = ForeignKeys.withColumns(key, name, key.columns().stream().map(column -> slot(column).column.name()).toList());
+                String name =
+                        key.name() != null
+                                ? key.name()
+                                : ForeignKeys.prefix(before.id()) + ++number;
+                key =
+                        ForeignKeys.withColumns(
+                                key,
+                                name,
+                                key.columns().stream()
+                                        .map(column -> slot(column).column.name())
+                                        .toList());
                 foreignKeys.add(key);
                 completed.put(action, new AddForeignKey(key));
             }
@@ -250,7 +340,12 @@ final class Keys {
         for (int i = 0; i < foreignKeys.size() - added; i++) {
             ForeignKey key = foreignKeys.get(i);
             if (key.parent().equals(before.id())) {
-                foreignKeys.set(i, ForeignKeys.withParent(key, key.parent(), key.parentColumns().stream().map(this::newName).toList()));
+                foreignKeys.set(
+                        i,
+                        ForeignKeys.withParent(
+                                key,
+                                key.parent(),
+                                key.parentColumns().stream().map(this::newName).toList()));
             }
         }
     }

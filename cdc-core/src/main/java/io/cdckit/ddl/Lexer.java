@@ -15,8 +15,17 @@ import java.util.regex.Pattern;
  */
 final class Lexer {
     private static final String END = "(?![\\w$\\x{80}-\\x{10FFFF}])";
-    private static final Pattern NUMBER = Pattern.compile("(?:\\d++\\.\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?|\\d++[eE][+-]?\\d++|\\d++" + END);
-    private static final Pattern BYTES = Pattern.compile("0x(\\p{XDigit}++)" + END + "|[xX]'(\\p{XDigit}*+)'|0b([01]++)" + END + "|[bB]'([01]*+)'");
+    private static final Pattern NUMBER =
+            Pattern.compile(
+                    "(?:\\d++\\.\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?|\\d++[eE][+-]?\\d++|\\d++"
+                            + END);
+    private static final Pattern BYTES =
+            Pattern.compile(
+                    "0x(\\p{XDigit}++)"
+                            + END
+                            + "|[xX]'(\\p{XDigit}*+)'|0b([01]++)"
+                            + END
+                            + "|[bB]'([01]*+)'");
     private static final Pattern VERSION = Pattern.compile("/\\*!(\\d{6}(?=\\s)|\\d{5})?");
 
     private final String sql;
@@ -76,7 +85,9 @@ final class Lexer {
 
     private void comment() {
         Matcher version = match(VERSION);
-        if (version.lookingAt() && (version.group(1) == null || Integer.parseInt(version.group(1)) <= session.serverVersion())) {
+        if (version.lookingAt()
+                && (version.group(1) == null
+                        || Integer.parseInt(version.group(1)) <= session.serverVersion())) {
             inVersionComment = true;
             at = version.end();
             return;
@@ -102,7 +113,10 @@ final class Lexer {
                 size = (bits.length() + 7) / 8;
                 hex = size == 0 ? "" : new BigInteger(bits, 2).toString(16);
             }
-            add(Kind.BYTES, "0".repeat(2 * size - hex.length()) + hex.toUpperCase(Locale.ROOT), bytes.end());
+            add(
+                    Kind.BYTES,
+                    "0".repeat(2 * size - hex.length()) + hex.toUpperCase(Locale.ROOT),
+                    bytes.end());
             return true;
         }
         Matcher number = match(NUMBER);
@@ -118,7 +132,8 @@ final class Lexer {
         Token last = tokens.isEmpty() ? null : tokens.get(tokens.size() - 1);
         return last != null
                 && last.end() == at
-                && (last.is(".") || (c == '.' && (last.kind() == Kind.WORD || last.kind() == Kind.NAME)));
+                && (last.is(".")
+                        || (c == '.' && (last.kind() == Kind.WORD || last.kind() == Kind.NAME)));
     }
 
     private void quoted(Kind kind, char quote, boolean escapes) {

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * parsed once.
  */
 final class Masked {
-    private static final Cache<String, CreateTable> PARSED = CacheBuilder.newBuilder().maximumSize(2_000).build();
+    private static final Cache<String, CreateTable> PARSED =
+            CacheBuilder.newBuilder().maximumSize(2_000).build();
     private static final CharMatcher QUOTES = CharMatcher.anyOf("`'()");
 
     private final StringBuilder text = new StringBuilder();
@@ -54,7 +55,8 @@ final class Masked {
         String sql = "CREATE TABLE t (" + text + ")";
         CreateTable table = PARSED.getIfPresent(sql);
         try {
-            if (table == null && CCJSqlParserUtil.newParser(sql).Statement() instanceof CreateTable parsed) {
+            if (table == null
+                    && CCJSqlParserUtil.newParser(sql).Statement() instanceof CreateTable parsed) {
                 table = parsed;
                 PARSED.put(sql, parsed);
             }
@@ -73,7 +75,10 @@ final class Masked {
             return null;
         }
         String digits = QUOTES.trimFrom(placeholder);
-        checkArgument(digits.length() < placeholder.length(), "A value is missing before %s.", placeholder);
+        checkArgument(
+                digits.length() < placeholder.length(),
+                "A value is missing before %s.",
+                placeholder);
         int index = Integer.parseInt(digits);
         taken.set(index);
         return type.cast(values.get(index));
@@ -95,6 +100,7 @@ final class Masked {
     }
 
     IllegalArgumentException notUnderstood() {
-        return new IllegalArgumentException("A definition of the form \"" + text.toString().strip() + "\" is not understood.");
+        return new IllegalArgumentException(
+                "A definition of the form \"" + text.toString().strip() + "\" is not understood.");
     }
 }

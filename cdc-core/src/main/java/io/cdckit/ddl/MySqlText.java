@@ -41,21 +41,55 @@ public final class MySqlText {
 
     /** A string literal. */
     public static String literal(String text) {
-        return "'" + text.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0").replace("\n", "\\n").replace("\r", "\\r") + "'";
+        return "'"
+                + text.replace("\\", "\\\\")
+                        .replace("'", "''")
+                        .replace("\0", "\\0")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r")
+                + "'";
     }
 
     /** A type as {@code information_schema} has it, such as {@code decimal(10,2) unsigned}. */
     public static String type(ColumnType type) {
-        String name = type.name() == MySqlType.GEOMETRYCOLLECTION ? "geomcollection" : type.name().name().toLowerCase(Locale.ROOT);
-        String parameters = switch (type.name()) {
-            case ENUM, SET -> type.labels().stream().map(MySqlText::literal).collect(joining(",", "(", ")"));
-            case TIME, DATETIME, TIMESTAMP -> precision(type);
-            case FLOAT, DOUBLE -> type.length() == UNSPECIFIED || type.scale() == UNSPECIFIED ? "" : "(" + type.length() + "," + type.scale() + ")";
-            case DECIMAL -> type.length() == UNSPECIFIED ? "" : "(" + type.length() + "," + Math.max(type.scale(), 0) + ")";
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, BIT, CHAR, VARCHAR, BINARY, VARBINARY, TEXT, VECTOR -> type.length() == UNSPECIFIED ? "" : "(" + type.length() + ")";
-            default -> "";
-        };
-        return name + parameters + (type.unsigned() ? " unsigned" : "") + (type.zerofill() ? " zerofill" : "");
+        String name =
+                type.name() == MySqlType.GEOMETRYCOLLECTION
+                        ? "geomcollection"
+                        : type.name().name().toLowerCase(Locale.ROOT);
+        String parameters =
+                switch (type.name()) {
+                    case ENUM, SET ->
+                            type.labels().stream()
+                                    .map(MySqlText::literal)
+                                    .collect(joining(",", "(", ")"));
+                    case TIME, DATETIME, TIMESTAMP -> precision(type);
+                    case FLOAT, DOUBLE ->
+                            type.length() == UNSPECIFIED || type.scale() == UNSPECIFIED
+                                    ? ""
+                                    : "(" + type.length() + "," + type.scale() + ")";
+                    case DECIMAL ->
+                            type.length() == UNSPECIFIED
+                                    ? ""
+                                    : "(" + type.length() + "," + Math.max(type.scale(), 0) + ")";
+                    case TINYINT,
+                            SMALLINT,
+                            MEDIUMINT,
+                            INT,
+                            BIGINT,
+                            BIT,
+                            CHAR,
+                            VARCHAR,
+                            BINARY,
+                            VARBINARY,
+                            TEXT,
+                            VECTOR ->
+                            type.length() == UNSPECIFIED ? "" : "(" + type.length() + ")";
+                    default -> "";
+                };
+        return name
+                + parameters
+                + (type.unsigned() ? " unsigned" : "")
+                + (type.zerofill() ? " zerofill" : "");
     }
 
     private static String precision(ColumnType type) {
@@ -68,7 +102,9 @@ public final class MySqlText {
         StringBuilder sql = new StringBuilder(name(column.name())).append(' ').append(type(type));
         sql.append(charset(type.charset(), type.collation()));
         if (column.generatedAs() != null) {
-            sql.append(" AS (").append(column.generatedAs()).append(column.stored() ? ") STORED" : ") VIRTUAL");
+            sql.append(" AS (")
+                    .append(column.generatedAs())
+                    .append(column.stored() ? ") STORED" : ") VIRTUAL");
         }
         sql.append(column.nullable() ? " NULL" : " NOT NULL");
         if (type.srid() != null) {
@@ -80,7 +116,8 @@ public final class MySqlText {
         if (column.onUpdateNow()) {
             sql.append(" ON UPDATE CURRENT_TIMESTAMP").append(precision(type));
         }
-        sql.append(column.autoIncrement() ? " AUTO_INCREMENT" : "").append(column.invisible() ? " INVISIBLE" : "");
+        sql.append(column.autoIncrement() ? " AUTO_INCREMENT" : "")
+                .append(column.invisible() ? " INVISIBLE" : "");
         if (column.comment() != null) {
             sql.append(" COMMENT ").append(literal(column.comment()));
         }
@@ -116,29 +153,44 @@ public final class MySqlText {
 
     private static String parts(Index index) {
         return index.parts().stream()
-                .map(part -> (part.column() == null ? "(" + part.expression() + ")" : name(part.column()))
-                        + (part.prefix() > 0 ? "(" + part.prefix() + ")" : "")
-                        + (part.descending() ? " DESC" : ""))
+                .map(
+                        part ->
+                                (part.column() == null
+                                                ? "(" + part.expression() + ")"
+                                                : name(part.column()))
+                                        + (part.prefix() > 0 ? "(" + part.prefix() + ")" : "")
+                                        + (part.descending() ? " DESC" : ""))
                 .collect(joining(", ", "(", ")"));
     }
 
     /** A foreign key as {@code CREATE TABLE} and {@code ALTER TABLE ... ADD} take it. */
     public static String foreignKey(ForeignKey key) {
         return (key.name() == null ? "" : "CONSTRAINT " + name(key.name()) + " ")
-                + "FOREIGN KEY" + names(key.columns())
-                + " REFERENCES " + name(key.parent()) + names(key.parentColumns())
-                + rule("DELETE", key.onDelete()) + rule("UPDATE", key.onUpdate());
+                + "FOREIGN KEY"
+                + names(key.columns())
+                + " REFERENCES "
+                + name(key.parent())
+                + names(key.parentColumns())
+                + rule("DELETE", key.onDelete())
+                + rule("UPDATE", key.onUpdate());
     }
 
     private static String names(List<String> names) {
-        return names.isEmpty() ? "" : names.stream().map(MySqlText::name).collect(joining(", ", " (", ")"));
+        return names.isEmpty()
+                ? ""
+                : names.stream().map(MySqlText::name).collect(joining(", ", " (", ")"));
     }
 
     private static String rule(String event, ForeignKey.Rule rule) {
-        return rule == ForeignKey.Rule.RESTRICT ? "" : " ON " + event + " " + rule.name().replace('_', ' ');
+        return rule == ForeignKey.Rule.RESTRICT
+                ? ""
+                : " ON " + event + " " + rule.name().replace('_', ' ');
     }
 
-    /** The statement that creates a table, under its qualified name, with all its keys and partitions. */
+    /**
+     * The statement that creates a table, under its qualified name, with all its keys and
+     * partitions.
+     */
     public static String createTable(TableDefinition table) {
         List<String> elements = new ArrayList<>();
         table.columns().forEach(column -> elements.add(column(column)));
@@ -147,22 +199,34 @@ public final class MySqlText {
         }
         table.indexes().forEach(index -> elements.add(index(index)));
         table.foreignKeys().forEach(key -> elements.add(foreignKey(key)));
-        return "CREATE TABLE " + name(table.id()) + " (\n  " + String.join(",\n  ", elements) + "\n)"
+        return "CREATE TABLE "
+                + name(table.id())
+                + " (\n  "
+                + String.join(",\n  ", elements)
+                + "\n)"
                 + charset(table.charset(), table.collation())
                 + (table.partitioning() == null ? "" : "\n" + table.partitioning());
     }
 
     /** The {@code CHARACTER SET} and {@code COLLATE} of a column or table, each after a space. */
     public static String charset(@Nullable String charset, @Nullable String collation) {
-        String sql = charset == null ? "" : " CHARACTER SET " + checked(WORD, charset, "a character set");
+        String sql =
+                charset == null
+                        ? ""
+                        : " CHARACTER SET " + checked(WORD, charset, "a character set");
         if (Charsets.ANY_BIN.equals(collation)) {
             return sql + " BINARY";
         }
-        return collation == null ? sql : sql + " COLLATE " + checked(WORD, collation, "a collation");
+        return collation == null
+                ? sql
+                : sql + " COLLATE " + checked(WORD, collation, "a collation");
     }
 
     private static String checked(Pattern form, String text, String what) {
-        checkArgument(form.matcher(text).matches(), "A definition holds text that should be %s and is not", what);
+        checkArgument(
+                form.matcher(text).matches(),
+                "A definition holds text that should be %s and is not",
+                what);
         return text;
     }
 }

@@ -7,11 +7,38 @@ import org.jspecify.annotations.Nullable;
 
 /** The options of a table or database, of which only the character set and the engine matter. */
 final class Options {
-    private static final Set<String> OTHERS = Set.of(
-            "ALGORITHM", "AUTOEXTEND_SIZE", "AUTO_INCREMENT", "AVG_ROW_LENGTH", "CHECKSUM", "COMMENT", "COMPRESSION",
-            "CONNECTION", "DELAY_KEY_WRITE", "DIRECTORY", "ENCRYPTION", "ENGINE_ATTRIBUTE", "INSERT_METHOD", "KEY_BLOCK_SIZE", "LOCK",
-            "MAX_ROWS", "MIN_ROWS", "ONLY", "PACK_KEYS", "PASSWORD", "ROW_FORMAT", "SECONDARY_ENGINE", "SECONDARY_ENGINE_ATTRIBUTE",
-            "STATS_AUTO_RECALC", "STATS_PERSISTENT", "STATS_SAMPLE_PAGES", "STORAGE", "TABLESPACE", "TABLE_CHECKSUM", "UNION");
+    private static final Set<String> OTHERS =
+            Set.of(
+                    "ALGORITHM",
+                    "AUTOEXTEND_SIZE",
+                    "AUTO_INCREMENT",
+                    "AVG_ROW_LENGTH",
+                    "CHECKSUM",
+                    "COMMENT",
+                    "COMPRESSION",
+                    "CONNECTION",
+                    "DELAY_KEY_WRITE",
+                    "DIRECTORY",
+                    "ENCRYPTION",
+                    "ENGINE_ATTRIBUTE",
+                    "INSERT_METHOD",
+                    "KEY_BLOCK_SIZE",
+                    "LOCK",
+                    "MAX_ROWS",
+                    "MIN_ROWS",
+                    "ONLY",
+                    "PACK_KEYS",
+                    "PASSWORD",
+                    "ROW_FORMAT",
+                    "SECONDARY_ENGINE",
+                    "SECONDARY_ENGINE_ATTRIBUTE",
+                    "STATS_AUTO_RECALC",
+                    "STATS_PERSISTENT",
+                    "STATS_SAMPLE_PAGES",
+                    "STORAGE",
+                    "TABLESPACE",
+                    "TABLE_CHECKSUM",
+                    "UNION");
 
     private @Nullable String charset;
     private @Nullable String collation;
@@ -22,7 +49,8 @@ final class Options {
     /** Reads options to the end. One that is not known is an error, as it might mean anything. */
     void read(Cursor in) {
         while (!in.done()) {
-            if (in.acceptAny(",", "DEFAULT", "DATA", "INDEX", "READ") || in.accept("START", "TRANSACTION")) {
+            if (in.acceptAny(",", "DEFAULT", "DATA", "INDEX", "READ")
+                    || in.accept("START", "TRANSACTION")) {
                 continue;
             }
             if (in.accept("CONVERT", "TO")) {
@@ -34,7 +62,8 @@ final class Options {
             } else if (in.accept("ENGINE")) {
                 in.accept("=");
                 engine = in.nameOrString().toUpperCase(Locale.ROOT);
-            } else if (in.at(Token.Kind.WORD) && OTHERS.contains(in.rest().get(0).text().toUpperCase(Locale.ROOT))) {
+            } else if (in.at(Token.Kind.WORD)
+                    && OTHERS.contains(in.rest().get(0).text().toUpperCase(Locale.ROOT))) {
                 in.next();
                 in.accept("=");
                 in.skip();
@@ -53,7 +82,9 @@ final class Options {
     /** The change of character set, which names none if it goes back to the database's. */
     SchemaAction.@Nullable ChangeCharset charsetChange(DdlSession session) {
         String full = Charsets.collation(charset, collation, session);
-        return namesCharset ? new SchemaAction.ChangeCharset(Charsets.of(full), full, convert) : null;
+        return namesCharset
+                ? new SchemaAction.ChangeCharset(Charsets.of(full), full, convert)
+                : null;
     }
 
     /** Other engines accept foreign keys and forget them. */

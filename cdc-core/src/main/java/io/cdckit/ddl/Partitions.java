@@ -59,7 +59,9 @@ final class Partitions {
     private boolean apply(Token verb, Cursor in) {
         if (verb.is("COALESCE")) {
             count -= in.number();
-            definitions.subList((int) Math.min(count, definitions.size()), definitions.size()).clear();
+            definitions
+                    .subList((int) Math.min(count, definitions.size()), definitions.size())
+                    .clear();
             return true;
         }
         if (verb.is("ADD") && in.accept("PARTITIONS")) {
@@ -96,7 +98,12 @@ final class Partitions {
 
     private int indexOf(String name) {
         for (int i = 0; i < definitions.size(); i++) {
-            if (new Lexer(definitions.get(i), SESSION).first(2).rest().get(1).text().equalsIgnoreCase(name)) {
+            if (new Lexer(definitions.get(i), SESSION)
+                    .first(2)
+                    .rest()
+                    .get(1)
+                    .text()
+                    .equalsIgnoreCase(name)) {
                 return i;
             }
         }

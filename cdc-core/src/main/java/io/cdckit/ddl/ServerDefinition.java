@@ -24,11 +24,17 @@ final class ServerDefinition {
     // Unconverted results keep the 4-byte characters of expressions.
     private static final String ENTER =
             "SET @cdckit_mode = @@sql_mode, @cdckit_zone = @@time_zone, @cdckit_quote = @@sql_quote_show_create,"
-                    + " @cdckit_results = @@character_set_results /*!80030 , @cdckit_key = @@" + SHOW_KEY + ", " + SHOW_KEY + " = ON */,"
+                    + " @cdckit_results = @@character_set_results /*!80030 , @cdckit_key = @@"
+                    + SHOW_KEY
+                    + ", "
+                    + SHOW_KEY
+                    + " = ON */,"
                     + " sql_mode = '', time_zone = '+00:00', sql_quote_show_create = ON, character_set_results = binary";
     private static final String LEAVE =
             "SET sql_mode = @cdckit_mode, time_zone = @cdckit_zone, sql_quote_show_create = @cdckit_quote,"
-                    + " character_set_results = @cdckit_results /*!80030 , " + SHOW_KEY + " = @cdckit_key */";
+                    + " character_set_results = @cdckit_results /*!80030 , "
+                    + SHOW_KEY
+                    + " = @cdckit_key */";
 
     private final Statement statement;
     private final TableId table;
@@ -37,10 +43,14 @@ final class ServerDefinition {
     private ServerDefinition(Statement statement, TableId table) {
         this.statement = statement;
         this.table = table;
-        session = DdlSession.of(table.database()).withTimeZone("+00:00").withServerVersion(Integer.MAX_VALUE);
+        session =
+                DdlSession.of(table.database())
+                        .withTimeZone("+00:00")
+                        .withServerVersion(Integer.MAX_VALUE);
     }
 
-    static @Nullable TableDefinition read(Connection connection, TableId table) throws SQLException {
+    static @Nullable TableDefinition read(Connection connection, TableId table)
+            throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(ENTER);
@@ -80,15 +90,27 @@ final class ServerDefinition {
     /** The server prints a {@code FLOAT} with six digits. */
     private Column withExactDefault(Column column) throws SQLException {
         ColumnDefault printed = column.defaultValue();
-        if (column.type().name() != MySqlType.FLOAT || printed == null || printed.kind() != ColumnDefault.Kind.NUMBER) {
+        if (column.type().name() != MySqlType.FLOAT
+                || printed == null
+                || printed.kind() != ColumnDefault.Kind.NUMBER) {
             return column;
         }
         // The derived table has the column's default, and one row even if the table has none.
         String name = MySqlText.name(column.name());
-        try (ResultSet row = statement.executeQuery(
-                "SELECT DEFAULT(d." + name + ") + 0e0 FROM (SELECT t." + name + " FROM (SELECT 1) one LEFT JOIN " + MySqlText.name(table) + " t ON FALSE LIMIT 1) d")) {
+        try (ResultSet row =
+                statement.executeQuery(
+                        "SELECT DEFAULT(d."
+                                + name
+                                + ") + 0e0 FROM (SELECT t."
+                                + name
+                                + " FROM (SELECT 1) one LEFT JOIN "
+                                + MySqlText.name(table)
+                                + " t ON FALSE LIMIT 1) d")) {
             return row.next() && row.getBytes(1) != null
-                    ? Defaults.stored(column.withDefault(new ColumnDefault(ColumnDefault.Kind.NUMBER, text(row, 1))), session)
+                    ? Defaults.stored(
+                            column.withDefault(
+                                    new ColumnDefault(ColumnDefault.Kind.NUMBER, text(row, 1))),
+                            session)
                     : column;
         }
     }
@@ -109,16 +131,32 @@ final class ServerDefinition {
             if (labels.get(i).indexOf('?') >= 0) {
                 boolean set = type.name() == MySqlType.SET;
                 String has = set ? name + " & 1 << " + i : name + " = " + (i + 1);
-                String label = set
-                        ? "SUBSTRING_INDEX(SUBSTRING_INDEX(" + name + ", ',', BIT_COUNT(" + name + " << " + (63 - i) + ")), ',', -1)"
-                        : name;
-                try (ResultSet row = statement.executeQuery(
-                        "SELECT CONVERT(" + label + " USING utf8mb4) FROM " + MySqlText.name(table) + " WHERE " + has + " LIMIT 1")) {
+                String label =
+                        set
+                                ? "SUBSTRING_INDEX(SUBSTRING_INDEX("
+                                        + name
+                                        + ", ',', BIT_COUNT("
+                                        + name
+                                        + " << "
+                                        + (63 - i)
+                                        + ")), ',', -1)"
+                                : name;
+                try (ResultSet row =
+                        statement.executeQuery(
+                                "SELECT CONVERT("
+                                        + label
+                                        + " USING utf8mb4) FROM "
+                                        + MySqlText.name(table)
+                                        + " WHERE "
+                                        + has
+                                        + " LIMIT 1")) {
                     labels.set(i, row.next() ? text(row, 1) : inDefault(column, labels.get(i)));
                 }
             }
         }
-        return labels.equals(type.labels()) ? column : Defaults.stored(column.withType(type.withLabels(labels)), session);
+        return labels.equals(type.labels())
+                ? column
+                : Defaults.stored(column.withType(type.withLabels(labels)), session);
     }
 
     /** The label of the default that prints like this one, if no other label does. */
@@ -128,7 +166,10 @@ final class ServerDefinition {
         if (value == null || labels.indexOf(printed) != labels.lastIndexOf(printed)) {
             return printed;
         }
-        String text = value.kind() == ColumnDefault.Kind.HEX ? Charsets.decode(value.text(), String.valueOf(column.type().charset())) : value.text();
+        String text =
+                value.kind() == ColumnDefault.Kind.HEX
+                        ? Charsets.decode(value.text(), String.valueOf(column.type().charset()))
+                        : value.text();
         String separator = column.type().name() == MySqlType.SET ? "," : "(?!)";
         for (String label : String.valueOf(text).split(separator, -1)) {
             if (label.replaceAll("[^\\x00-\\uffff]", "?").equals(printed)) {

@@ -45,13 +45,19 @@ final class StatementReader {
             return new Parsed(text, reader.statement());
         } catch (RuntimeException e) {
             String reason = reason(e);
-            return new Parsed(text, reader.named.stream().<Ddl>map(table -> new Ddl.Unknown(table, reason)).toList());
+            return new Parsed(
+                    text,
+                    reader.named.stream()
+                            .<Ddl>map(table -> new Ddl.Unknown(table, reason))
+                            .toList());
         }
     }
 
     /** Our own messages hold no literals. Those of the parser and of number parsing might. */
     static String reason(RuntimeException e) {
-        return e.getClass() == IllegalArgumentException.class ? String.valueOf(e.getMessage()) : "The statement could not be read (" + e.getClass().getSimpleName() + ").";
+        return e.getClass() == IllegalArgumentException.class
+                ? String.valueOf(e.getMessage())
+                : "The statement could not be read (" + e.getClass().getSimpleName() + ").";
     }
 
     private static boolean concernsTables(Cursor head) {
@@ -72,7 +78,8 @@ final class StatementReader {
         int copied = 0;
         for (int i = 2; i < tokens.size(); i++) {
             Token option = tokens.get(tokens.get(i - 1).is("=") ? i - 2 : i - 1);
-            if (tokens.get(i).kind() == Token.Kind.STRING && (option.is("CONNECTION") || option.is("PASSWORD"))) {
+            if (tokens.get(i).kind() == Token.Kind.STRING
+                    && (option.is("CONNECTION") || option.is("PASSWORD"))) {
                 text.append(sql, copied, tokens.get(i).start()).append("'<secret>'");
                 copied = tokens.get(i).end();
             }
@@ -120,7 +127,8 @@ final class StatementReader {
         }
         Cursor head = in.until("SELECT", "AS", "IGNORE", "REPLACE", "WITH", "TABLE", "VALUES");
         if (!in.done() || elements == in || elements.atAny("SELECT", "WITH", "(")) {
-            throw new IllegalArgumentException("The table's columns come from a query. With binlog_format=ROW, MySQL logs them in full.");
+            throw new IllegalArgumentException(
+                    "The table's columns come from a query. With binlog_format=ROW, MySQL logs them in full.");
         }
         List<SchemaAction> actions = new ArrayList<>();
         elements.list().forEach(element -> AlterReader.element(element, table, null, actions));
@@ -133,7 +141,10 @@ final class StatementReader {
         if (!head.done()) {
             actions.add(new SchemaAction.ChangeStorage(Partitions.checked(head), false));
         }
-        actions.removeIf(action -> action instanceof SchemaAction.AddForeignKey && !options.keepsForeignKeys());
+        actions.removeIf(
+                action ->
+                        action instanceof SchemaAction.AddForeignKey
+                                && !options.keepsForeignKeys());
         return new Ddl.Create(table, ifNotExists, null, actions);
     }
 
@@ -168,13 +179,21 @@ final class StatementReader {
         in.until("ON");
         in.expect("ON");
         TableId table = table(in);
-        return new Ddl.Alter(table, create ? KeyReader.readIndex(kind, name, in, table) : List.of(AlterReader.dropIndex(name)));
+        return new Ddl.Alter(
+                table,
+                create
+                        ? KeyReader.readIndex(kind, name, in, table)
+                        : List.of(AlterReader.dropIndex(name)));
     }
 
     private List<Ddl> database(Token verb) {
         boolean conditional = in.accept("IF", "NOT", "EXISTS") || in.accept("IF", "EXISTS");
-        boolean unnamed = verb.is("ALTER") && (in.atAny("DEFAULT", "CHARACTER", "CHAR", "COLLATE", "READ")
-                || (in.atAny("CHARSET", "ENCRYPTION") && in.rest().size() > 1 && !startsOption(in.rest().get(1))));
+        boolean unnamed =
+                verb.is("ALTER")
+                        && (in.atAny("DEFAULT", "CHARACTER", "CHAR", "COLLATE", "READ")
+                                || (in.atAny("CHARSET", "ENCRYPTION")
+                                        && in.rest().size() > 1
+                                        && !startsOption(in.rest().get(1))));
         String name = unnamed ? session.database() : session.stored(in.name());
         if (name == null) {
             return List.of();
@@ -197,10 +216,15 @@ final class StatementReader {
     }
 
     private static boolean startsOption(Token token) {
-        return token.is("DEFAULT") || token.is("CHARACTER") || token.is("CHARSET") || token.is("COLLATE");
+        return token.is("DEFAULT")
+                || token.is("CHARACTER")
+                || token.is("CHARSET")
+                || token.is("COLLATE");
     }
 
     private @Nullable String collationOrServers(SchemaAction.@Nullable ChangeCharset change) {
-        return change == null || change.collation() == null ? session.serverCollation() : change.collation();
+        return change == null || change.collation() == null
+                ? session.serverCollation()
+                : change.collation();
     }
 }

@@ -21,11 +21,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class TemporalDefaults {
     private static final String TAIL = "(?:\\.(\\d*))?([+-]\\d\\d:\\d\\d)?";
-    private static final Pattern DELIMITED = Pattern.compile(
-            "(\\d{1,4})\\p{Punct}(\\d\\d?)\\p{Punct}(\\d\\d?)(?:[T ]+(\\d\\d?)(?:\\p{Punct}(\\d\\d?)(?:\\p{Punct}(\\d\\d?))?)?)?" + TAIL);
-    private static final Pattern COMPACT = Pattern.compile("(\\d{4}|\\d\\d)(\\d\\d)(\\d\\d)(?:T?(\\d\\d)(\\d\\d)(\\d\\d))?" + TAIL);
-    private static final Pattern TIME = Pattern.compile("(-)?(?:(\\d\\d?) +)?(\\d{1,3}):(\\d\\d?)(?::(\\d\\d?))?(?:\\.(\\d*))?");
-    private static final Pattern COMPACT_TIME = Pattern.compile("(-)?()(\\d{0,3}?)(\\d{0,2}?)(\\d\\d?)(?:\\.(\\d*))?");
+    private static final Pattern DELIMITED =
+            Pattern.compile(
+                    "(\\d{1,4})\\p{Punct}(\\d\\d?)\\p{Punct}(\\d\\d?)(?:[T ]+(\\d\\d?)(?:\\p{Punct}(\\d\\d?)(?:\\p{Punct}(\\d\\d?))?)?)?"
+                            + TAIL);
+    private static final Pattern COMPACT =
+            Pattern.compile(
+                    "(\\d{4}|\\d\\d)(\\d\\d)(\\d\\d)(?:T?(\\d\\d)(\\d\\d)(\\d\\d))?" + TAIL);
+    private static final Pattern TIME =
+            Pattern.compile(
+                    "(-)?(?:(\\d\\d?) +)?(\\d{1,3}):(\\d\\d?)(?::(\\d\\d?))?(?:\\.(\\d*))?");
+    private static final Pattern COMPACT_TIME =
+            Pattern.compile("(-)?()(\\d{0,3}?)(\\d{0,2}?)(\\d\\d?)(?:\\.(\\d*))?");
     private static final int MICROS = 1_000_000;
 
     private TemporalDefaults() {}
@@ -52,7 +59,9 @@ final class TemporalDefaults {
         if (!parts.matches()) {
             return null;
         }
-        long seconds = ((part(parts, 2) * 24L + part(parts, 3)) * 60 + part(parts, 4)) * 60 + part(parts, 5);
+        long seconds =
+                ((part(parts, 2) * 24L + part(parts, 3)) * 60 + part(parts, 4)) * 60
+                        + part(parts, 5);
         long micros = seconds * MICROS + micros(parts.group(6), type, session);
         seconds = micros / MICROS;
         String sign = parts.group(1) != null && micros > 0 ? "-" : "";
@@ -75,29 +84,58 @@ final class TemporalDefaults {
         boolean instant = type.name() == MySqlType.TIMESTAMP && from != null && !zero;
         if (instant || offset != null || micros == MICROS) {
             try {
-                LocalDateTime time = LocalDateTime.of(fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]).plusSeconds(micros / MICROS);
+                LocalDateTime time =
+                        LocalDateTime.of(
+                                        fields[0], fields[1], fields[2], fields[3], fields[4],
+                                        fields[5])
+                                .plusSeconds(micros / MICROS);
                 if (instant || offset != null) {
-                    ZoneId to = instant ? ZoneOffset.UTC : ZoneId.of(Strings.nullToEmpty(session.timeZone()));
+                    ZoneId to =
+                            instant
+                                    ? ZoneOffset.UTC
+                                    : ZoneId.of(Strings.nullToEmpty(session.timeZone()));
                     time = time.atZone(ZoneId.of(from)).withZoneSameInstant(to).toLocalDateTime();
                 }
-                fields = new int[] {time.getYear(), time.getMonthValue(), time.getDayOfMonth(), time.getHour(), time.getMinute(), time.getSecond()};
+                fields =
+                        new int[] {
+                            time.getYear(),
+                            time.getMonthValue(),
+                            time.getDayOfMonth(),
+                            time.getHour(),
+                            time.getMinute(),
+                            time.getSecond()
+                        };
             } catch (DateTimeException e) {
                 return null;
             }
         }
         String date = String.format(Locale.ROOT, "%04d-%02d-%02d", fields[0], fields[1], fields[2]);
-        return type.name() == MySqlType.DATE ? date : date + " " + clock(fields[3], fields[4], fields[5], micros % MICROS, type) + (instant ? "+00:00" : "");
+        return type.name() == MySqlType.DATE
+                ? date
+                : date
+                        + " "
+                        + clock(fields[3], fields[4], fields[5], micros % MICROS, type)
+                        + (instant ? "+00:00" : "");
     }
 
-    private static String clock(long hours, long minutes, long seconds, long micros, ColumnType type) {
-        String text = String.format(Locale.ROOT, "%02d:%02d:%02d.%06d", hours, minutes, seconds, micros);
+    private static String clock(
+            long hours, long minutes, long seconds, long micros, ColumnType type) {
+        String text =
+                String.format(Locale.ROOT, "%02d:%02d:%02d.%06d", hours, minutes, seconds, micros);
         return text.substring(0, text.length() - (type.scale() > 0 ? 6 - type.scale() : 7));
     }
 
     /** A fraction at the column's precision. Rounding can make it a whole second. */
     private static int micros(@Nullable String digits, ColumnType type, DdlSession session) {
-        RoundingMode mode = session.has(DdlSession.Mode.TIME_TRUNCATE_FRACTIONAL) ? RoundingMode.DOWN : RoundingMode.HALF_UP;
-        return new BigDecimal("0." + Strings.nullToEmpty(digits)).setScale(6, mode).setScale(Math.max(type.scale(), 0), mode).movePointRight(6).intValue();
+        RoundingMode mode =
+                session.has(DdlSession.Mode.TIME_TRUNCATE_FRACTIONAL)
+                        ? RoundingMode.DOWN
+                        : RoundingMode.HALF_UP;
+        return new BigDecimal("0." + Strings.nullToEmpty(digits))
+                .setScale(6, mode)
+                .setScale(Math.max(type.scale(), 0), mode)
+                .movePointRight(6)
+                .intValue();
     }
 
     private static int part(Matcher parts, int group) {

@@ -52,7 +52,10 @@ final class Tracked {
     }
 
     List<TableDefinition> definitions() {
-        return tables.values().stream().map(entry -> entry.definition).filter(Objects::nonNull).toList();
+        return tables.values().stream()
+                .map(entry -> entry.definition)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     void put(TableDefinition definition) {
@@ -96,7 +99,8 @@ final class Tracked {
     void updateChildren(TableId parent, UnaryOperator<ForeignKey> update) {
         for (TableId id : List.copyOf(children)) {
             TableDefinition child = Objects.requireNonNull(get(id));
-            if (!id.equals(parent) && child.foreignKeys().stream().anyMatch(key -> key.parent().equals(parent))) {
+            if (!id.equals(parent)
+                    && child.foreignKeys().stream().anyMatch(key -> key.parent().equals(parent))) {
                 List<ForeignKey> keys = new ArrayList<>(child.foreignKeys());
                 keys.replaceAll(key -> key.parent().equals(parent) ? update.apply(key) : key);
                 put(child.toBuilder().foreignKeys(keys).build());

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings declared types to the one form that MySQL reports them in. */
 final class Types {
-    private static final List<MySqlType> TEXTS = List.of(MySqlType.TINYTEXT, MySqlType.TEXT, MySqlType.MEDIUMTEXT, MySqlType.LONGTEXT);
-    private static final List<MySqlType> BLOBS = List.of(MySqlType.TINYBLOB, MySqlType.BLOB, MySqlType.MEDIUMBLOB, MySqlType.LONGBLOB);
+    private static final List<MySqlType> TEXTS =
+            List.of(MySqlType.TINYTEXT, MySqlType.TEXT, MySqlType.MEDIUMTEXT, MySqlType.LONGTEXT);
+    private static final List<MySqlType> BLOBS =
+            List.of(MySqlType.TINYBLOB, MySqlType.BLOB, MySqlType.MEDIUMBLOB, MySqlType.LONGBLOB);
     private static final long[] CAPACITIES = {0xffL, 0xffffL, 0xffffffL, 0xffffffffL};
     private static final int MAX_VARCHAR_BYTES = 65_535;
     private static final int MAX_FLOAT_BITS = 24;
@@ -35,9 +37,14 @@ final class Types {
         synonyms(MySqlType.DOUBLE, "FLOAT8,REAL,DOUBLE PRECISION");
         synonyms(MySqlType.YEAR, "SQL_TSI_YEAR");
         synonyms(MySqlType.CHAR, "CHARACTER,NCHAR,NATIONAL CHAR,NATIONAL CHARACTER");
-        synonyms(MySqlType.VARCHAR, "VARCHARACTER,CHAR VARYING,CHARACTER VARYING,NVARCHAR,NCHAR VARCHAR,NCHAR VARYING");
-        synonyms(MySqlType.VARCHAR, "NATIONAL VARCHAR,NATIONAL CHAR VARYING,NATIONAL CHARACTER VARYING");
-        synonyms(MySqlType.MEDIUMTEXT, "LONG,LONG VARCHAR,LONG CHAR VARYING,LONG CHARACTER VARYING");
+        synonyms(
+                MySqlType.VARCHAR,
+                "VARCHARACTER,CHAR VARYING,CHARACTER VARYING,NVARCHAR,NCHAR VARCHAR,NCHAR VARYING");
+        synonyms(
+                MySqlType.VARCHAR,
+                "NATIONAL VARCHAR,NATIONAL CHAR VARYING,NATIONAL CHARACTER VARYING");
+        synonyms(
+                MySqlType.MEDIUMTEXT, "LONG,LONG VARCHAR,LONG CHAR VARYING,LONG CHARACTER VARYING");
         synonyms(MySqlType.MEDIUMBLOB, "LONG VARBINARY");
         synonyms(MySqlType.GEOMETRYCOLLECTION, "GEOMCOLLECTION");
     }
@@ -56,7 +63,13 @@ final class Types {
      * The type that an upper-case name and its parameters declare. A {@code TEXT(n)} keeps its
      * length until {@link #inCharset} can size it.
      */
-    static ColumnType declared(String spelling, long size, int scale, boolean unsigned, boolean zerofill, DdlSession session) {
+    static ColumnType declared(
+            String spelling,
+            long size,
+            int scale,
+            boolean unsigned,
+            boolean zerofill,
+            DdlSession session) {
         MySqlType name = NAMES.get(spelling);
         if (name == null) {
             throw new IllegalArgumentException("There is no column type " + spelling + ".");
@@ -66,24 +79,48 @@ final class Types {
         }
         int length = spelling.startsWith("BOOL") ? 1 : (int) Math.min(size, Integer.MAX_VALUE);
         boolean positive = unsigned || zerofill || spelling.equals("SERIAL");
-        ColumnType type = switch (name) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> ColumnType.of(name, width(name, length, positive, zerofill), UNSPECIFIED);
-            case DECIMAL -> ColumnType.of(name, length <= 0 ? 10 : length, Math.max(scale, 0));
-            case FLOAT, DOUBLE -> scale != UNSPECIFIED
-                    ? ColumnType.of(name, length, scale)
-                    : ColumnType.of(length > MAX_FLOAT_BITS ? MySqlType.DOUBLE : name);
-            case BIT, CHAR, BINARY -> ColumnType.of(name, length == UNSPECIFIED ? 1 : length, UNSPECIFIED);
-            case VECTOR -> ColumnType.of(name, length == UNSPECIFIED ? 2048 : length, UNSPECIFIED);
-            case TIME, DATETIME, TIMESTAMP -> ColumnType.of(name, UNSPECIFIED, Math.max(length, 0));
-            case VARCHAR, TEXT -> ColumnType.of(name, length, UNSPECIFIED);
-            case VARBINARY -> length > MAX_VARCHAR_BYTES ? ColumnType.of(sized(BLOBS, length)) : ColumnType.of(name, length, UNSPECIFIED);
-            case BLOB -> ColumnType.of(length == UNSPECIFIED ? name : sized(BLOBS, length));
-            default -> ColumnType.of(name);
-        };
-        checkArgument(length != UNSPECIFIED || (name != MySqlType.VARCHAR && name != MySqlType.VARBINARY), "%s needs a length.", name);
+        ColumnType type =
+                switch (name) {
+                    case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT ->
+                            ColumnType.of(
+                                    name, width(name, length, positive, zerofill), UNSPECIFIED);
+                    case DECIMAL ->
+                            ColumnType.of(name, length <= 0 ? 10 : length, Math.max(scale, 0));
+                    case FLOAT, DOUBLE ->
+                            scale != UNSPECIFIED
+                                    ? ColumnType.of(name, length, scale)
+                                    : ColumnType.of(
+                                            length > MAX_FLOAT_BITS ? MySqlType.DOUBLE : name);
+                    case BIT, CHAR, BINARY ->
+                            ColumnType.of(name, length == UNSPECIFIED ? 1 : length, UNSPECIFIED);
+                    case VECTOR ->
+                            ColumnType.of(name, length == UNSPECIFIED ? 2048 : length, UNSPECIFIED);
+                    case TIME, DATETIME, TIMESTAMP ->
+                            ColumnType.of(name, UNSPECIFIED, Math.max(length, 0));
+                    case VARCHAR, TEXT -> ColumnType.of(name, length, UNSPECIFIED);
+                    case VARBINARY ->
+                            length > MAX_VARCHAR_BYTES
+                                    ? ColumnType.of(sized(BLOBS, length))
+                                    : ColumnType.of(name, length, UNSPECIFIED);
+                    case BLOB -> ColumnType.of(length == UNSPECIFIED ? name : sized(BLOBS, length));
+                    default -> ColumnType.of(name);
+                };
+        checkArgument(
+                length != UNSPECIFIED || (name != MySqlType.VARCHAR && name != MySqlType.VARBINARY),
+                "%s needs a length.",
+                name);
         boolean signs = name != MySqlType.YEAR;
         boolean national = spelling.startsWith("N") && name != MySqlType.DECIMAL;
-        return new ColumnType(type.name(), type.length(), type.scale(), positive && signs, List.of(), national ? "utf8mb3" : null, null, null, zerofill && signs);
+        return new ColumnType(
+                type.name(),
+                type.length(),
+                type.scale(),
+                positive && signs,
+                List.of(),
+                national ? "utf8mb3" : null,
+                null,
+                null,
+                zerofill && signs);
     }
 
     /** MySQL reports a display width only with {@code ZEROFILL} and for {@code TINYINT(1)}. */
@@ -91,13 +128,15 @@ final class Types {
         if (!zerofill) {
             return name == MySqlType.TINYINT && length == 1 && !unsigned ? 1 : UNSPECIFIED;
         }
-        return length > 0 ? length : switch (name) {
-            case TINYINT -> 3;
-            case SMALLINT -> 5;
-            case MEDIUMINT -> 8;
-            case INT -> 10;
-            default -> 20;
-        };
+        return length > 0
+                ? length
+                : switch (name) {
+                    case TINYINT -> 3;
+                    case SMALLINT -> 5;
+                    case MEDIUMINT -> 8;
+                    case INT -> 10;
+                    default -> 20;
+                };
     }
 
     /** A text type under a collation, which may make it a binary type or a longer one. */
@@ -109,18 +148,28 @@ final class Types {
         MySqlType name = type.name();
         int length = type.length();
         long bytes = (long) length * Charsets.maxBytes(charset);
-        if ((name == MySqlType.TEXT && length != UNSPECIFIED) || (name == MySqlType.VARCHAR && bytes > MAX_VARCHAR_BYTES)) {
+        if ((name == MySqlType.TEXT && length != UNSPECIFIED)
+                || (name == MySqlType.VARCHAR && bytes > MAX_VARCHAR_BYTES)) {
             name = sized(TEXTS, bytes);
             length = UNSPECIFIED;
         }
         if (charset.equals(Charsets.BINARY) && name != MySqlType.ENUM && name != MySqlType.SET) {
-            MySqlType binary = name == MySqlType.CHAR ? MySqlType.BINARY : name == MySqlType.VARCHAR ? MySqlType.VARBINARY : BLOBS.get(TEXTS.indexOf(name));
+            MySqlType binary =
+                    name == MySqlType.CHAR
+                            ? MySqlType.BINARY
+                            : name == MySqlType.VARCHAR
+                                    ? MySqlType.VARBINARY
+                                    : BLOBS.get(TEXTS.indexOf(name));
             return ColumnType.of(binary, length, UNSPECIFIED);
         }
-        return ColumnType.of(name, length, UNSPECIFIED).withLabels(type.labels()).withCharset(charset, collation);
+        return ColumnType.of(name, length, UNSPECIFIED)
+                .withLabels(type.labels())
+                .withCharset(charset, collation);
     }
 
-    /** An existing column's type after {@code CONVERT TO}, which keeps room for as many characters. */
+    /**
+     * An existing column's type after {@code CONVERT TO}, which keeps room for as many characters.
+     */
     static ColumnType converted(ColumnType type, @Nullable String collation) {
         int size = TEXTS.indexOf(type.name());
         String from = type.charset();

@@ -25,8 +25,26 @@ public record Column(
         implements Serializable {
 
     /** A column with no {@code ON UPDATE} that, if generated, is virtual. */
-    public Column(String name, ColumnType type, boolean nullable, @Nullable ColumnDefault defaultValue, boolean autoIncrement, @Nullable String generatedAs, boolean invisible, @Nullable String comment) {
-        this(name, type, nullable, defaultValue, autoIncrement, generatedAs, invisible, comment, false, false);
+    public Column(
+            String name,
+            ColumnType type,
+            boolean nullable,
+            @Nullable ColumnDefault defaultValue,
+            boolean autoIncrement,
+            @Nullable String generatedAs,
+            boolean invisible,
+            @Nullable String comment) {
+        this(
+                name,
+                type,
+                nullable,
+                defaultValue,
+                autoIncrement,
+                generatedAs,
+                invisible,
+                comment,
+                false,
+                false);
     }
 
     /** A plain column with no default. */
@@ -36,31 +54,82 @@ public record Column(
 
     /** This column under another name. */
     public Column withName(String value) {
-        return new Column(value, type, nullable, defaultValue, autoIncrement, generatedAs, invisible, comment, stored, onUpdateNow);
+        return new Column(
+                value,
+                type,
+                nullable,
+                defaultValue,
+                autoIncrement,
+                generatedAs,
+                invisible,
+                comment,
+                stored,
+                onUpdateNow);
     }
 
     /** This column with another type. */
     public Column withType(ColumnType value) {
-        return new Column(name, value, nullable, defaultValue, autoIncrement, generatedAs, invisible, comment, stored, onUpdateNow);
+        return new Column(
+                name,
+                value,
+                nullable,
+                defaultValue,
+                autoIncrement,
+                generatedAs,
+                invisible,
+                comment,
+                stored,
+                onUpdateNow);
     }
 
     /** This column, allowing NULL or not. */
     public Column withNullable(boolean value) {
-        return new Column(name, type, value, defaultValue, autoIncrement, generatedAs, invisible, comment, stored, onUpdateNow);
+        return new Column(
+                name,
+                type,
+                value,
+                defaultValue,
+                autoIncrement,
+                generatedAs,
+                invisible,
+                comment,
+                stored,
+                onUpdateNow);
     }
 
     /** This column with another default, or none. */
     public Column withDefault(@Nullable ColumnDefault value) {
-        return new Column(name, type, nullable, value, autoIncrement, generatedAs, invisible, comment, stored, onUpdateNow);
+        return new Column(
+                name,
+                type,
+                nullable,
+                value,
+                autoIncrement,
+                generatedAs,
+                invisible,
+                comment,
+                stored,
+                onUpdateNow);
     }
 
     /** This column, hidden from {@code SELECT *} or not. */
     public Column withInvisible(boolean value) {
-        return new Column(name, type, nullable, defaultValue, autoIncrement, generatedAs, value, comment, stored, onUpdateNow);
+        return new Column(
+                name,
+                type,
+                nullable,
+                defaultValue,
+                autoIncrement,
+                generatedAs,
+                value,
+                comment,
+                stored,
+                onUpdateNow);
     }
 
     /** This column holding only what is written to it: not generated, numbered or stamped. */
     public Column withoutAutomaticValues() {
-        return new Column(name, type, nullable, defaultValue, false, null, invisible, comment, false, false);
+        return new Column(
+                name, type, nullable, defaultValue, false, null, invisible, comment, false, false);
     }
 }

@@ -28,7 +28,7 @@ public record ColumnType(
         @Nullable String charset,
         @Nullable String collation,
         @Nullable Long srid,
- boolean zerofill)
+        boolean zerofill)
         implements Serializable {
 
     /** A length or scale that was not declared, or is not known. */
@@ -39,7 +39,15 @@ public record ColumnType(
     }
 
     /** A type without {@code ZEROFILL}. */
-    public ColumnType(MySqlType name, int length, int scale, boolean unsigned, List<String> labels, @Nullable String charset, @Nullable String collation, @Nullable Long srid) {
+    public ColumnType(
+            MySqlType name,
+            int length,
+            int scale,
+            boolean unsigned,
+            List<String> labels,
+            @Nullable String charset,
+            @Nullable String collation,
+            @Nullable Long srid) {
         this(name, length, scale, unsigned, labels, charset, collation, srid, false);
     }
 
@@ -55,12 +63,14 @@ public record ColumnType(
 
     /** This type, signed or not. */
     public ColumnType withUnsigned(boolean value) {
-        return new ColumnType(name, length, scale, value, labels, charset, collation, srid, zerofill && value);
+        return new ColumnType(
+                name, length, scale, value, labels, charset, collation, srid, zerofill && value);
     }
 
     /** This type with these labels. */
     public ColumnType withLabels(List<String> value) {
-        return new ColumnType(name, length, scale, unsigned, value, charset, collation, srid, zerofill);
+        return new ColumnType(
+                name, length, scale, unsigned, value, charset, collation, srid, zerofill);
     }
 
     /** This type in another character set. */

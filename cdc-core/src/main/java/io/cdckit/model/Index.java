@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param implicit whether it is known to exist only for a foreign key. MySQL drops such an index
  *     when another can serve the key.
  */
-public record Index(@Nullable String name, Kind kind, List<Part> parts, boolean implicit) implements Serializable {
+public record Index(@Nullable String name, Kind kind, List<Part> parts, boolean implicit)
+        implements Serializable {
 
     public Index {
         parts = List.copyOf(parts);
@@ -44,7 +45,8 @@ public record Index(@Nullable String name, Kind kind, List<Part> parts, boolean 
      *
      * @param prefix how much of the value is indexed, or 0 for all of it
      */
-    public record Part(@Nullable String column, int prefix, @Nullable String expression, boolean descending)
+    public record Part(
+            @Nullable String column, int prefix, @Nullable String expression, boolean descending)
             implements Serializable {
 
         /** An ascending part. */

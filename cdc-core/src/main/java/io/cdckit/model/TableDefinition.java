@@ -69,7 +69,7 @@ public final class TableDefinition implements Serializable {
         return builder(id())
                 .columns(columns())
                 .primaryKey(primaryKey())
-.keyPrefixes(keyPrefixes())
+                .keyPrefixes(keyPrefixes())
                 .indexes(indexes())
                 .foreignKeys(foreignKeys())
                 .charset(charset(), collation())
@@ -251,8 +251,8 @@ public final class TableDefinition implements Serializable {
                     new Shape(
                             id,
                             columns,
-primaryKey,
-keyPrefixes.size() == primaryKey.size() ? keyPrefixes : List.of(),
+                            primaryKey,
+                            keyPrefixes.size() == primaryKey.size() ? keyPrefixes : List.of(),
                             indexes,
                             foreignKeys,
                             charset,
