@@ -117,14 +117,11 @@ public final class MySqlOracle {
         if (isBinary(field) || isSpatial(field)) {
             return "CAST(" + column + " AS BINARY)";
         }
-        String value =
-                switch (field.type()) {
-                    case "float", "double" ->
-                            "CAST(" + column + " AS DOUBLE)"; // a FLOAT prints six digits
-                    case "bit", "year" -> column + " + 0";
-                    default -> column;
-                };
-        return "CAST(CONVERT(" + value + " USING utf8mb4) AS BINARY)";
+        return switch (field.type()) {
+            case "float", "double" -> "CAST(" + column + " AS DOUBLE)"; // a FLOAT prints six digits
+            case "bit", "year" -> column + " + 0";
+            default -> "CAST(CONVERT(" + column + " USING utf8mb4) AS BINARY)";
+        };
     }
 
     private static Object parse(Field field, byte[] value) {
