@@ -69,6 +69,14 @@ public final class Catalog {
         return tracked.toBytes();
     }
 
+    /**
+     * An independent catalog in the same state. Definitions and their bytes are shared, so it is
+     * cheap.
+     */
+    public Catalog copy() {
+        return new Catalog(tracked.copy(), captured);
+    }
+
     /** Adds a table, or replaces its definition. */
     public void put(TableDefinition definition) {
         tracked.put(definition);

@@ -2,24 +2,25 @@ package io.cdckit.ddl;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Strings;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
+import io.cdckit.model.internal.ModelBytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
-/** A catalog's stored form: a version, the databases, and each table as deflated JSON. */
+/** A catalog's stored form: a version, the databases, and each table deflated. */
 final class CatalogBytes {
     private static final int VERSION = 1;
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private CatalogBytes() {}
 
@@ -48,14 +49,24 @@ final class CatalogBytes {
     }
 
     private static byte[] encoded(Tracked.Entry entry) throws IOException {
-        if (entry.encoded == null) {
+        byte[] encoded = entry.encoded;
+        if (encoded == null) {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             if (entry.definition != null) {
-                JSON.writeValue(new DeflaterOutputStream(bytes), entry.definition);
+                try (OutputStream out = new DeflaterOutputStream(bytes)) {
+                    out.write(ModelBytes.toBytes(entry.definition));
+                }
             }
-            entry.encoded = bytes.toByteArray();
+            encoded = bytes.toByteArray();
+            entry.encoded = encoded;
         }
-        return entry.encoded;
+        return encoded;
+    }
+
+    private static TableDefinition decoded(byte[] encoded) throws IOException {
+        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(encoded))) {
+            return ModelBytes.fromBytes(TableDefinition.class, in.readAllBytes());
+        }
     }
 
     static Tracked read(byte[] bytes) {
@@ -77,17 +88,12 @@ final class CatalogBytes {
                         size >= 0 && size <= in.available(),
                         "The stored table definitions are cut off.");
                 byte[] encoded = in.readNBytes(size);
-                TableDefinition definition =
-                        size == 0
-                                ? null
-                                : JSON.readValue(
-                                        new InflaterInputStream(new ByteArrayInputStream(encoded)),
-                                        TableDefinition.class);
-                tracked.put(table, definition).encoded = encoded;
+                tracked.put(table, size == 0 ? null : decoded(encoded)).encoded = encoded;
             }
             return tracked;
         } catch (IOException e) {
-            throw new IllegalArgumentException("The stored table definitions are damaged.", e);
+            throw new IllegalArgumentException(
+                    "The stored table definitions cannot be read: " + e, e);
         }
     }
 }

@@ -2,9 +2,8 @@ package io.cdckit.ddl;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
+import com.google.common.base.Utf8;
+import io.cdckit.internal.MySqlCharsets;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -71,34 +70,19 @@ final class Charsets {
         };
     }
 
-    /** The text of a hexadecimal literal; null if Java cannot decode it. */
-    static @Nullable String decode(String hex, String charset) {
-        byte[] bytes = HexFormat.of().parseHex(hex);
-        if (charset.equals("latin1")) {
-            // MySQL maps the five bytes that Windows-1252 leaves out to the same code points.
-            char[] text = new String(bytes, Charset.forName("windows-1252")).toCharArray();
-            for (int i = 0; i < text.length; i++) {
-                text[i] = text[i] == '\ufffd' ? (char) (bytes[i] & 0xff) : text[i];
-            }
-            return new String(text);
-        }
-        String name =
-                switch (charset) {
-                    case "utf8mb4", "utf8mb3", BINARY -> "UTF-8";
-                    case "ucs2", "utf16" -> "UTF-16BE";
-                    case "utf16le" -> "UTF-16LE";
-                    case "utf32" -> "UTF-32BE";
-                    case "cp932" -> "windows-31j";
-                    case "ujis" -> "EUC-JP";
-                    default -> charset;
-                };
-        try {
-            return Charset.isSupported(name)
-                    ? Charset.forName(name).newDecoder().decode(ByteBuffer.wrap(bytes)).toString()
-                    : null;
-        } catch (CharacterCodingException e) {
-            return null;
-        }
+    /**
+     * The text of a hexadecimal literal. Bytes that are not UTF-8 give a character each in {@code
+     * binary}.
+     */
+    static String decode(String hex, String charset) {
+        int unit =
+                charset.equals("utf32")
+                        ? 8
+                        : charset.equals("ucs2") || charset.startsWith("utf16") ? 4 : 2;
+        byte[] bytes =
+                HexFormat.of().parseHex("0".repeat(Math.floorMod(-hex.length(), unit)) + hex);
+        boolean utf8 = charset.equals(BINARY) && Utf8.isWellFormed(bytes);
+        return MySqlCharsets.decoder(utf8 ? "utf8mb4" : charset).decode(bytes, 0, bytes.length);
     }
 
     /** The bytes of a string literal in a statement that was sent as UTF-8. */

@@ -13,11 +13,9 @@ import io.cdckit.model.MySqlType;
 import io.cdckit.model.SchemaAction;
 import io.cdckit.model.TableId;
 import io.cdckit.model.ValueKind;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import net.sf.jsqlparser.statement.create.table.ColDataType;
@@ -27,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one column definition, and the keys that it declares on the side. */
 final class ColumnReader {
     private static final int INLINE_FOREIGN_KEYS_SINCE = 90000;
+    private static final Splitter WORDS = Splitter.on(' ').omitEmptyStrings();
 
     private final Masked masked = new Masked();
     private final Deque<String> attributes = new ArrayDeque<>();
@@ -172,14 +171,14 @@ final class ColumnReader {
                         .replace("(1)", " ")
                         .replace("('')", " ")
                         .toUpperCase(Locale.ROOT);
-        List<String> words = Splitter.on(' ').omitEmptyStrings().splitToList(spelled);
+        List<String> words = WORDS.splitToList(spelled);
         int size = words.size();
         while (size > 1 && !Types.isName(String.join(" ", words.subList(0, size)))) {
             size--;
         }
         attributes.addAll(words.subList(size, words.size()));
         if (definition.getColumnSpecs() != null) {
-            attributes.addAll(definition.getColumnSpecs());
+            definition.getColumnSpecs().forEach(spec -> WORDS.split(spec).forEach(attributes::add));
         }
         unsigned =
                 type.getTypeModifiers() != null
@@ -282,13 +281,7 @@ final class ColumnReader {
         for (Token label : labels) {
             String text = label.text();
             if (label.kind() == Token.Kind.BYTES) {
-                String decoded =
-                        Charsets.decode(text, labelCharset == null ? "utf8mb4" : labelCharset);
-                text =
-                        decoded != null
-                                ? decoded
-                                : new String(
-                                        HexFormat.of().parseHex(text), StandardCharsets.ISO_8859_1);
+                text = Charsets.decode(text, labelCharset == null ? Charsets.BINARY : labelCharset);
             }
             texts.add(
                     Charsets.BINARY.equals(labelCharset)

@@ -63,11 +63,9 @@ final class Defaults {
     private static ColumnDefault string(Cursor in, @Nullable String charset) {
         if (in.at(Token.Kind.BYTES)) {
             String hex = in.next().text();
-            String text =
-                    charset == null || charset.equals(Charsets.BINARY)
-                            ? null
-                            : Charsets.decode(hex, charset);
-            return text == null ? new ColumnDefault(HEX, hex) : new ColumnDefault(TEXT, text);
+            return charset == null || charset.equals(Charsets.BINARY)
+                    ? new ColumnDefault(HEX, hex)
+                    : new ColumnDefault(TEXT, Charsets.decode(hex, charset));
         }
         if (!in.at(Token.Kind.STRING)) {
             throw in.expected("a default value");

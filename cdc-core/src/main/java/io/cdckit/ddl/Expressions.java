@@ -50,18 +50,17 @@ final class Expressions {
         };
     }
 
-    /** Turns each chain {@code a || b || c} into a call of {@code CONCAT}. */
+    /** Turns each {@code a || b} into a call of {@code CONCAT}. */
     private static void replacePipes(List<Token> tokens, String[] pieces) {
         for (int i = 0; i < pieces.length; i++) {
             if (tokens.get(i).is("||")) {
                 int first = operandEnd(tokens, i, -1);
                 int last = operandEnd(tokens, i, 1);
-                if (first == 0 || !tokens.get(first - 1).is("||")) {
-                    pieces[first] = "CONCAT(" + pieces[first];
+                while (first > 0 && tokens.get(first - 1).is("||")) {
+                    first = operandEnd(tokens, first - 1, -1);
                 }
-                if (last == pieces.length - 1 || !tokens.get(last + 1).is("||")) {
-                    pieces[last] += ")";
-                }
+                pieces[first] = "CONCAT(" + pieces[first];
+                pieces[last] += ")";
                 pieces[i] = ",";
             }
         }

@@ -18,7 +18,7 @@ final class Tracked {
     /** A table that exists, with its definition if that is known, and that definition's bytes. */
     static final class Entry {
         final @Nullable TableDefinition definition;
-        byte @Nullable [] encoded;
+        volatile byte @Nullable [] encoded;
 
         Entry(@Nullable TableDefinition definition) {
             this.definition = definition;
@@ -33,6 +33,15 @@ final class Tracked {
 
     Tracked(boolean complete) {
         this.complete = complete;
+    }
+
+    Tracked copy() {
+        Tracked copy = new Tracked(complete);
+        copy.tables.putAll(tables);
+        copy.databases.putAll(databases);
+        copy.children.addAll(children);
+        copy.bytes = bytes;
+        return copy;
     }
 
     byte[] toBytes() {

@@ -107,7 +107,7 @@ public sealed interface SchemaAction {
 
     /**
      * The statement's effect on rows cannot be derived from it, so the source will send the whole
-     * table again, after a {@link Mark.ReplaceRange} with no bounds.
+     * table again, after a {@link Mark.CopyTable}.
      */
     record CopyAgain() implements SchemaAction {}
 

@@ -1,6 +1,8 @@
 package io.cdckit.model;
 
+import io.cdckit.model.internal.ModelTypes;
 import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param after the table after the statement, where it exists and the source knows it
  * @param timeZone the zone of the connection that ran it, where it matters and the source knows it
  */
+@TypeInfo(ModelTypes.Factory.class)
 public record SchemaChange(
         String statement,
         List<SchemaAction> actions,

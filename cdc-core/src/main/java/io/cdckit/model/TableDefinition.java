@@ -7,17 +7,20 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import io.cdckit.internal.NearMatch;
+import io.cdckit.model.internal.ModelTypes;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table's shape at one moment. Definitions are interned: equal ones are the same object, so they
  * compare with {@code ==} and make cheap cache keys.
  */
+@TypeInfo(ModelTypes.Factory.class)
 public final class TableDefinition implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final Interner<TableDefinition> INTERNED = Interners.newWeakInterner();

@@ -1,0 +1,5 @@
+-- Forms that MySQL 9 added. One a line.
+CREATE TABLE vectors (id INT PRIMARY KEY, a VECTOR(3), b VECTOR NOT NULL)
+ALTER TABLE vectors MODIFY a VECTOR(4) /*!90000 NOT NULL */
+CREATE TABLE inline_keys (a INT REFERENCES vectors (id) ON DELETE CASCADE, b INT REFERENCES vectors)
+ALTER TABLE inline_keys ADD c INT, ADD FOREIGN KEY (c) REFERENCES vectors
