@@ -3,6 +3,8 @@ package io.cdckit.format;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Position;
 import io.cdckit.model.TableId;
+import java.util.Arrays;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,8 @@ public final class ConversionException extends RuntimeException {
     private final @Nullable String column;
     private final @Nullable Position position;
     private final String reason;
+    private transient boolean chosen;
+    private transient @Nullable DataChangeInfo shown;
 
     /**
      * @param reason the cause and the fix, with no row values
@@ -42,12 +46,42 @@ public final class ConversionException extends RuntimeException {
         }
         ConversionException placed = new ConversionException(table, column, place, reason);
         placed.setStackTrace(getStackTrace());
+        placed.chosen = chosen;
+        placed.shown = shown;
         return placed;
+    }
+
+    /** Reports an exception from a user's code by class and place: its message may hold values. */
+    @Internal
+    public static ConversionException thrownBy(
+            String who, TableId table, @Nullable String column, Throwable thrown) {
+        StackTraceElement[] trace = thrown.getStackTrace();
+        String place =
+                Arrays.stream(trace)
+                        .filter(frame -> frame.getModuleName() == null)
+                        .findFirst()
+                        .map(frame -> " at " + frame)
+                        .orElse("");
+        ConversionException safe =
+                new ConversionException(
+                        table, column, null, who + " threw " + thrown.getClass().getName() + place);
+        safe.setStackTrace(trace);
+        return safe;
+    }
+
+    /** Fixes the change that {@link #toFailure} shows, unless an earlier call has. */
+    @Internal
+    public ConversionException showing(@Nullable DataChangeInfo masked) {
+        if (!chosen) {
+            chosen = true;
+            shown = masked;
+        }
+        return this;
     }
 
     /** This exception as a record, with the change if there is one that may be shown. */
     public ConversionFailure toFailure(@Nullable DataChangeInfo change) {
         Position place = position == null && change != null ? change.position() : position;
-        return new ConversionFailure(table, column, place, reason, change);
+        return new ConversionFailure(table, column, place, reason, chosen ? shown : change);
     }
 }

@@ -7,7 +7,6 @@ import io.cdckit.format.ConversionException;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.InvalidDate;
-import io.cdckit.model.MySqlType;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.ValueKind;
 import java.lang.reflect.Field;
@@ -141,11 +140,6 @@ public final class JavaValues {
     /** The labels that a {@code SET} value holds. */
     public static List<String> labels(String set) {
         return set.isEmpty() ? List.of() : Splitter.on(',').splitToList(set);
-    }
-
-    /** The type of one label of a {@code SET}. */
-    public static ColumnType labelType() {
-        return ColumnType.of(MySqlType.ENUM);
     }
 
     private static @Nullable Converter fromNumber(ValueKind kind, Class<?> to) {

@@ -28,6 +28,7 @@ public final class JsonRowWriter {
     private final Field[] fields;
     private final Field[] key;
     private final ZoneId zone;
+    private final boolean invalidDatesAsNull;
 
     /** Writes a column's values in a way of its own. It is never given a null. */
     public interface ValueWriter {
@@ -46,13 +47,15 @@ public final class JsonRowWriter {
 
     /**
      * @param zone the zone that a {@code TIMESTAMP} is shown in
-     * @param special gives the writer for a type, or null for the standard one
+     * @param special gives the writer for a column, or null for the standard one
      */
     public JsonRowWriter(
             TableDefinition definition,
             ZoneId zone,
-            Function<ColumnType, @Nullable ValueWriter> special) {
+            boolean invalidDatesAsNull,
+            Function<Column, @Nullable ValueWriter> special) {
         this.zone = zone;
+        this.invalidDatesAsNull = invalidDatesAsNull;
         List<Column> columns = definition.columns();
         fields = new Field[columns.size()];
         for (int i = 0; i < fields.length; i++) {
@@ -65,7 +68,7 @@ public final class JsonRowWriter {
                             ("," + name).toCharArray(),
                             type.kind(),
                             type,
-                            special.apply(type));
+                            special.apply(columns.get(i)));
         }
         key =
                 definition.primaryKey().stream()
@@ -75,7 +78,7 @@ public final class JsonRowWriter {
 
     /** The shared writer of standard values, with each {@code TIMESTAMP} in UTC. */
     public static JsonRowWriter standard(TableDefinition definition) {
-        return STANDARD.get(definition, d -> new JsonRowWriter(d, ZoneOffset.UTC, type -> null));
+        return STANDARD.get(definition, d -> new JsonRowWriter(d, ZoneOffset.UTC, false, column -> null));
     }
 
     /** The row with standard values. */
@@ -107,6 +110,36 @@ public final class JsonRowWriter {
         close(out, members.length > 0);
     }
 
+    /**
+     * Appends two rows with some text between them. Columns that are equal in both are printed
+     * once, and copied.
+     *
+     * @param offsets scratch space, longer than a row
+     */
+    public void writeBoth(
+            TextBuffer out, RowImage before, char[] between, RowImage after, int[] offsets) {
+        for (int i = 0; i < fields.length; i++) {
+            offsets[i] = out.size();
+            writeMember(out, i, before);
+        }
+        offsets[fields.length] = out.size();
+        close(out, fields.length > 0);
+        out.raw(between);
+        int copied = 0;
+        for (int i = 0; i < fields.length; i++) {
+            if (!Objects.equals(before.get(i), after.get(i))) {
+                writeMember(out.repeat(offsets[copied], offsets[i]), i, after);
+                copied = i + 1;
+            }
+        }
+        close(out.repeat(offsets[copied], offsets[fields.length]), fields.length > 0);
+    }
+
+    private void writeMember(TextBuffer out, int index, RowImage row) {
+        Field field = fields[index];
+        writeValue(out.raw(index == 0 ? field.first : field.later), field, row.get(index));
+    }
+
     /** Appends those columns of the row whose values differ in another row of this definition. */
     public void writeDiffering(TextBuffer out, RowImage row, RowImage other) {
         boolean any = false;
@@ -129,7 +162,7 @@ public final class JsonRowWriter {
 
     private void writeValue(TextBuffer out, Field field, @Nullable Object value) {
         ValueWriter special = field.special;
-        if (value == null) {
+        if (value == null || (invalidDatesAsNull && value instanceof InvalidDate)) {
             out.raw(NULL);
         } else if (special != null) {
             special.write(out, value);

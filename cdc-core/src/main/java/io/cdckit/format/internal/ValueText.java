@@ -68,7 +68,7 @@ public final class ValueText {
     }
 
     /** The shortest text that reads back as the same {@code Float} or {@code Double}. */
-    static String shortest(Number number) {
+    public static String shortest(Number number) {
         return number instanceof Float single
                 ? NumberOutput.toString(single.floatValue(), true)
                 : NumberOutput.toString(number.doubleValue(), true);

@@ -1,0 +1,43 @@
+package io.cdckit.format;
+
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.Operation;
+import io.cdckit.model.SchemaChange;
+import io.cdckit.model.TableDefinition;
+import java.util.List;
+
+/** The messages of {@link Formats#flat()}. */
+final class FlatEnvelope extends Envelope {
+    private static final char[] EMPTY = "{}".toCharArray();
+    private static final char[] AFTER = ",\"afterData\":".toCharArray();
+
+    FlatEnvelope(JsonOptions options) {
+        super(options);
+    }
+
+    @Override
+    List<String> constants(TableDefinition table) {
+        return List.of(opening("database", table.id()));
+    }
+
+    @Override
+    void writeRow(DataChangeInfo change, Layout layout) {
+        out.raw(layout.constants()[0]);
+        out.raw(
+                switch (change.operation()) {
+                    case SNAPSHOT -> ",\"type\":\"read\",\"beforeData\":";
+                    case INSERT -> ",\"type\":\"insert\",\"beforeData\":";
+                    case UPDATE -> ",\"type\":\"update\",\"beforeData\":";
+                    default -> ",\"type\":\"delete\",\"beforeData\":";
+                });
+        images(change, layout, AFTER, EMPTY);
+        out.raw('}');
+    }
+
+    @Override
+    void writeDdl(DataChangeInfo change, SchemaChange ddl) {
+        out.raw(opening("database", change.table())).raw(",\"type\":");
+        out.quoted(change.operation() == Operation.TRUNCATE ? "truncate" : "ddl");
+        out.raw(",\"beforeData\":{},\"afterData\":{},\"ddl\":").quoted(ddl.statement()).raw('}');
+    }
+}
