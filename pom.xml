@@ -255,7 +255,7 @@
             <include>**/*ITCase.java</include>
           </includes>
           <excludedGroups>${test.excludedTags}</excludedGroups>
-          <argLine>${test.jvm} --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+          <argLine>${test.jvm} -Dfile.encoding=UTF-8 -Duser.timezone=America/New_York --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <org.slf4j.simpleLogger.defaultLogLevel>${test.logLevel}</org.slf4j.simpleLogger.defaultLogLevel>

@@ -1,0 +1,6 @@
+package io.cdckit.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "check")
+final class CheckCommand {}
