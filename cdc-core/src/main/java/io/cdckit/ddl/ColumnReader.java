@@ -283,11 +283,8 @@ final class ColumnReader {
             if (label.kind() == Token.Kind.BYTES) {
                 text = Charsets.decode(text, labelCharset == null ? Charsets.BINARY : labelCharset);
             }
-            texts.add(
-                    Charsets.BINARY.equals(labelCharset)
-                            ? text
-                            : Defaults.SPACE.trimTrailingFrom(text));
-        }
+            texts.add(text);
+}
         return texts;
     }
 }

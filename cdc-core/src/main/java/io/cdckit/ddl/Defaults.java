@@ -229,7 +229,7 @@ final class Defaults {
      */
     private static int indexOf(List<String> labels, String text) {
         String wanted = SPACE.trimTrailingFrom(text);
-        int index = labels.indexOf(wanted);
+        int index = labels.indexOf(labels.contains(text) ? text : wanted);
         for (int strength = Collator.SECONDARY;
                 index < 0 && strength >= Collator.PRIMARY;
                 strength--) {

@@ -37,9 +37,11 @@ import java.util.Map;
 final class FollowedDatabase implements AutoCloseable {
     private static final List<String> DESCRIPTIONS =
             List.of(
-                    "SELECT column_name, column_type, is_nullable, collation_name, column_default, extra, column_comment,"
+                    // A TIMESTAMP's default is listed in the zone of the session that declared it.
+"SELECT column_name, column_type, is_nullable, collation_name, IF(data_type = 'timestamp', '', column_default),"
++ " REPLACE(extra, 'NOT SECONDARY', ''), column_comment,"
                             + " generation_expression, srs_id FROM information_schema.columns WHERE %s ORDER BY ordinal_position",
-                    "SELECT index_name, non_unique, column_name, collation, sub_part, index_type, expression"
+                    "SELECT index_name, non_unique, column_name, IF(index_name = 'PRIMARY', '', collation), sub_part, index_type, expression"
                             + " FROM information_schema.statistics WHERE %s ORDER BY index_name, seq_in_index",
                     "SELECT partition_name, subpartition_name, partition_method, partition_expression, partition_description"
                             + " FROM information_schema.partitions WHERE %s ORDER BY partition_ordinal_position, subpartition_ordinal_position");

@@ -1,5 +1,6 @@
 package io.cdckit.testkit.ddl;
 
+import io.cdckit.model.Column;
 import io.cdckit.ddl.MySqlText;
 import io.cdckit.model.TableDefinition;
 import java.util.ArrayList;
@@ -13,7 +14,9 @@ final class RandomDdl {
     private static final String[] COLUMNS = {
         "a", "b", "B", "c", "d", "e", "`x``y`", "comment", "first", "数量", "`primary`", "a_2", "type"
     };
-    private static final String[] CHARSETS = {
+    // None differs from a column only by letter case: such a pair of index names crashes MySQL 8.4.2.
+private static final String[] INDEXES = {"a", "a_2", "c", "comment", "type", "i1", "i2"};
+private static final String[] CHARSETS = {
         "CHARSET latin1",
         "CHARACTER SET utf8",
         "CHARSET utf8mb4",
@@ -63,8 +66,7 @@ final class RandomDdl {
         } else if (dice < 29) {
             return "CREATE "
                     + maybe(2, "UNIQUE ")
-                    + "INDEX "
-                    + pick(COLUMNS)
+                    + "INDEX " + pick(INDEXES)
                     + " ON "
                     + name
                     + " "
@@ -113,20 +115,13 @@ final class RandomDdl {
                                     pick(COLUMNS),
                                     other + ", RENAME COLUMN " + other + " TO " + one);
             case 8 ->
-                    "ALTER "
-                            + one
-                            + pick(
-                                    " SET DEFAULT 1",
-                                    " SET DEFAULT '20200102'",
-                                    " DROP DEFAULT",
-                                    " SET INVISIBLE",
-                                    " SET VISIBLE");
+                    alterColumn();
             case 9, 10, 11 -> "ADD " + key();
             case 12 -> pick("DROP INDEX ", "DROP CONSTRAINT ") + index();
             case 13 ->
                     pick(
                             "DROP PRIMARY KEY",
-                            "RENAME INDEX " + index() + " TO " + pick(COLUMNS),
+                            "RENAME INDEX " + index() + " TO " + pick(INDEXES),
                             "RENAME TO " + pick(TABLES));
             case 14 ->
                     table.foreignKeys().isEmpty()
@@ -138,8 +133,18 @@ final class RandomDdl {
         };
     }
 
-    private String key() {
-        String name = maybe(3, pick(COLUMNS) + " ");
+    private String alterColumn() {
+Column column = table.columns().get(random.nextInt(table.columns().size()));
+String value = switch (column.type().kind()) {
+case DATE, DATETIME, TIMESTAMP -> pick("20200102", "'2021-2-3'");
+case TEXT -> pick("'a'", "'1'");
+default -> pick("1", "(2)");
+};
+return "ALTER " + MySqlText.name(column.name()) + pick(" SET DEFAULT " + value, " DROP DEFAULT", " SET INVISIBLE", " SET VISIBLE");
+}
+
+private String key() {
+        String name = maybe(3, pick(INDEXES) + " ");
         String constraint = maybe(3, "CONSTRAINT " + maybe(2, "k" + random.nextInt(50) + " "));
         String parent =
                 tables.isEmpty()
