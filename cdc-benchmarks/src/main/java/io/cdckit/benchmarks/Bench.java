@@ -14,7 +14,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The entry point of {@code ./cdc bench}. */
-@Command(name = "cdc bench", description = "Runs benchmarks beside their peers, and ends with a line 'ratio NAME VALUE' for each. Higher is better.")
+@Command(
+        name = "cdc bench",
+        description =
+                "Runs benchmarks beside their peers, and ends with a line 'ratio NAME VALUE' for each. Higher is better.")
 public final class Bench implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", description = "The benchmarks to run. Default: all.")
     List<String> names = List.of();
@@ -22,10 +25,15 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--list", description = "Prints the names.")
     boolean list;
 
-    @Option(names = "--scale", description = "Multiplies sizes and durations, for a quick look. Default: 1.")
+    @Option(
+            names = "--scale",
+            description = "Multiplies sizes and durations, for a quick look. Default: 1.")
     double scale = 1;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
     boolean help;
 
     private Bench() {}
@@ -43,10 +51,14 @@ public final class Bench implements Callable<Integer> {
             all.forEach(System.out::println);
             return 0;
         }
-        List<String> wanted = names.isEmpty() ? all : names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
+        List<String> wanted =
+                names.isEmpty()
+                        ? all
+                        : names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
         for (String name : wanted) {
             if (!all.contains(name)) {
-                System.err.println("There is no benchmark '" + name + "'. " + NearMatch.hint(name, all));
+                System.err.println(
+                        "There is no benchmark '" + name + "'. " + NearMatch.hint(name, all));
                 return 2;
             }
         }
@@ -62,7 +74,9 @@ public final class Bench implements Callable<Integer> {
 
     private static List<Suite> suites() throws Exception {
         List<Suite> suites = new ArrayList<>();
-        for (ClassPath.ClassInfo info : ClassPath.from(Bench.class.getClassLoader()).getTopLevelClasses(Bench.class.getPackageName())) {
+        for (ClassPath.ClassInfo info :
+                ClassPath.from(Bench.class.getClassLoader())
+                        .getTopLevelClasses(Bench.class.getPackageName())) {
             Class<?> type = info.load();
             if (Suite.class.isAssignableFrom(type) && !type.isInterface()) {
                 suites.add((Suite) type.getDeclaredConstructor().newInstance());

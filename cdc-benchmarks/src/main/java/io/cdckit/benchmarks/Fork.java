@@ -26,7 +26,12 @@ final class Fork {
             List<String> command = new ArrayList<>();
             command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
             command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-            command.addAll(List.of("-cp", System.getProperty("java.class.path"), Fork.class.getName(), file.toString()));
+            command.addAll(
+                    List.of(
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Fork.class.getName(),
+                            file.toString()));
             int status = new ProcessBuilder(command).inheritIO().start().waitFor();
             checkState(status == 0, "A contender's JVM exited with status %s", status);
             return read(file);
@@ -37,7 +42,9 @@ final class Fork {
 
     /** Runs the task in a file, and replaces it with the result. */
     public static void main(String[] arguments) {
-        ProcessHandle.current().parent().ifPresent(parent -> parent.onExit().thenRun(() -> System.exit(1)));
+        ProcessHandle.current()
+                .parent()
+                .ifPresent(parent -> parent.onExit().thenRun(() -> System.exit(1)));
         try {
             Path file = Path.of(arguments[0]);
             write(file, Fork.<Task<?>>read(file).call());
@@ -53,6 +60,7 @@ final class Fork {
     }
 
     private static <T> T read(Path file) throws IOException, ClassNotFoundException {
-        return InstantiationUtil.deserializeObject(Files.readAllBytes(file), Fork.class.getClassLoader());
+        return InstantiationUtil.deserializeObject(
+                Files.readAllBytes(file), Fork.class.getClassLoader());
     }
 }

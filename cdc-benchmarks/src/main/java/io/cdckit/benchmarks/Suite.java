@@ -3,8 +3,8 @@ package io.cdckit.benchmarks;
 import java.util.List;
 
 /**
- * Benchmarks that share their set-up. {@link Bench} finds every implementation in this package,
- * and calls its constructor with no arguments.
+ * Benchmarks that share their set-up. {@link Bench} finds every implementation in this package, and
+ * calls its constructor with no arguments.
  */
 interface Suite {
 

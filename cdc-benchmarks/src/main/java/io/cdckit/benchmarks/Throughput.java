@@ -33,18 +33,22 @@ record Throughput(long rows, double seconds, double cpuMicrosPerRow) implements 
         return LocalJob.environment(1, settings);
     }
 
-    /** Runs the stream's job until it has given this many records. Call it once in a {@link Fork}. */
+    /**
+     * Runs the stream's job until it has given this many records. Call it once in a {@link Fork}.
+     */
     static <T> Throughput of(DataStream<T> stream, long rows) throws Exception {
         stream.sinkTo(new CountingSink<>(rows));
         try (LocalJob job = LocalJob.start(stream.getExecutionEnvironment())) {
             job.await(rows + " records", Duration.ofMinutes(30), () -> lastNanos != 0);
         }
-        return new Throughput(rows, (lastNanos - firstNanos) / 1e9, (lastCpu - firstCpu) / 1e3 / rows);
+        return new Throughput(
+                rows, (lastNanos - firstNanos) / 1e9, (lastCpu - firstCpu) / 1e3 / rows);
     }
 
     /** This JVM's processor time. */
     static long cpuNanos() {
-        return ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class).getProcessCpuTime();
+        return ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
+                .getProcessCpuTime();
     }
 
     double perSecond() {
@@ -53,7 +57,9 @@ record Throughput(long rows, double seconds, double cpuMicrosPerRow) implements 
 
     /** Prints the figures, and returns them. */
     Throughput print(Run run, String contender) {
-        run.print("  %-44s %,10.0f rows/s %7.1f s %7.2f us CPU/row", contender, perSecond(), seconds, cpuMicrosPerRow);
+        run.print(
+                "  %-44s %,10.0f rows/s %7.1f s %7.2f us CPU/row",
+                contender, perSecond(), seconds, cpuMicrosPerRow);
         return this;
     }
 

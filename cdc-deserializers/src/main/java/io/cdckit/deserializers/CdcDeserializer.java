@@ -27,17 +27,18 @@ public final class CdcDeserializer<T> implements DebeziumDeserializationSchema<T
 
     /** Yields the model. */
     public static CdcDeserializer<DataChangeInfo> model() {
-        return of(new ChangeFormat<>() {
-            @Override
-            public void format(DataChangeInfo change, Collector<DataChangeInfo> out) {
-                out.collect(change);
-            }
+        return of(
+                new ChangeFormat<>() {
+                    @Override
+                    public void format(DataChangeInfo change, Collector<DataChangeInfo> out) {
+                        out.collect(change);
+                    }
 
-            @Override
-            public TypeInformation<DataChangeInfo> producedType() {
-                return DataChangeInfo.typeInfo();
-            }
-        });
+                    @Override
+                    public TypeInformation<DataChangeInfo> producedType() {
+                        return DataChangeInfo.typeInfo();
+                    }
+                });
     }
 
     /** Yields a format. */
@@ -55,15 +56,17 @@ public final class CdcDeserializer<T> implements DebeziumDeserializationSchema<T
         if (reader == null) {
             reader = new ChangeReader(table -> true, false);
         }
-        reader.read(record, new Collector<>() {
-            @Override
-            public void collect(DataChangeInfo change) {
-                format.format(change, out);
-            }
+        reader.read(
+                record,
+                new Collector<>() {
+                    @Override
+                    public void collect(DataChangeInfo change) {
+                        format.format(change, out);
+                    }
 
-            @Override
-            public void close() {}
-        });
+                    @Override
+                    public void close() {}
+                });
     }
 
     @Override

@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one reader's records into changes. */
 final class ChangeReader {
-    /** By identity. The connector makes new schemas for each chunk and each DDL, and drops the old. */
-    private final Map<Schema, RowRecords> tables = new MapMaker().weakKeys().concurrencyLevel(1).makeMap();
+    /**
+     * By identity. The connector makes new schemas for each chunk and each DDL, and drops the old.
+     */
+    private final Map<Schema, RowRecords> tables =
+            new MapMaker().weakKeys().concurrencyLevel(1).makeMap();
 
     private final SchemaRecords schemaRecords;
     private final boolean joinKeyChanges;
@@ -53,7 +56,9 @@ final class ChangeReader {
             firstHalf = null;
         }
         flush(out);
-        if (joinKeyChanges && change.operation() == Operation.DELETE && RowRecords.startsKeyChange(record)) {
+        if (joinKeyChanges
+                && change.operation() == Operation.DELETE
+                && RowRecords.startsKeyChange(record)) {
             firstHalf = change;
         } else {
             out.collect(change);
@@ -63,7 +68,8 @@ final class ChangeReader {
     /** The connector leaves out either half where a snapshot chunk has covered it. */
     private static boolean follows(DataChangeInfo first, DataChangeInfo second) {
         return first.getFilePos() == second.getFilePos()
-                && requireNonNull(first.position()).ordinal() + 1 == requireNonNull(second.position()).ordinal();
+                && requireNonNull(first.position()).ordinal() + 1
+                        == requireNonNull(second.position()).ordinal();
     }
 
     /** Whether the first half of a key change is being held. */

@@ -20,7 +20,9 @@ public final class ConnectorDefaults {
      * builder's time zone and Debezium properties.
      */
     public static <T> MySqlSourceBuilder<T> applyTo(MySqlSourceBuilder<T> builder) {
-        return builder.serverTimeZone(SERVER_TIME_ZONE).includeSchemaChanges(true).debeziumProperties(debeziumProperties());
+        return builder.serverTimeZone(SERVER_TIME_ZONE)
+                .includeSchemaChanges(true)
+                .debeziumProperties(debeziumProperties());
     }
 
     /** A new copy of the Debezium properties, to which you can add your own. */
@@ -28,7 +30,8 @@ public final class ConnectorDefaults {
         Properties properties = new Properties();
         properties.setProperty("converters", "cdckit");
         properties.setProperty("cdckit.type", MendingConverter.class.getName());
-        // The connector's pool reads the first name. Its readers strip "database." before they look.
+        // The connector's pool reads the first name. Its readers strip "database." before they
+        // look.
         properties.setProperty("database.jdbc.driver", SnapshotDriver.class.getName());
         properties.setProperty("database.database.jdbc.driver", SnapshotDriver.class.getName());
         properties.setProperty("column.propagate.source.type", "(?s).*");

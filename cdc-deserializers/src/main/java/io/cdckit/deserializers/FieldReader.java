@@ -26,7 +26,9 @@ record FieldReader(Column column, @Nullable UnaryOperator<Object> convert) {
         if (declared == null || nullable == null) {
             return StockFields.reader(field, declared);
         }
-        return new FieldReader(Column.of(field.name(), declared, Boolean.parseBoolean(nullable)), mended(declared));
+        return new FieldReader(
+                Column.of(field.name(), declared, Boolean.parseBoolean(nullable)),
+                mended(declared));
     }
 
     /** Undoes the encodings of {@link MendingConverter}. */

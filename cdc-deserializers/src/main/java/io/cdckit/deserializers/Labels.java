@@ -62,7 +62,10 @@ final class Labels {
             return null;
         }
         if (set) {
-            return value -> Arrays.stream(((String) value).split(",", -1)).map(this::mend).collect(joining(","));
+            return value ->
+                    Arrays.stream(((String) value).split(",", -1))
+                            .map(this::mend)
+                            .collect(joining(","));
         }
         return value -> mend((String) value);
     }

@@ -75,8 +75,13 @@ final class RowRecords {
             micros = (Long) origin.get(changeTime) * 1000;
         }
         try {
-            return DataChangeInfo.row(operation, table.read((Struct) envelope.get(before)),
-                    table.read((Struct) envelope.get(after)), position, micros, (Long) envelope.get(readTime));
+            return DataChangeInfo.row(
+                    operation,
+                    table.read((Struct) envelope.get(before)),
+                    table.read((Struct) envelope.get(after)),
+                    position,
+                    micros,
+                    (Long) envelope.get(readTime));
         } catch (ConversionException e) {
             throw e.at(position);
         }
@@ -88,8 +93,14 @@ final class RowRecords {
             case 'c' -> Operation.INSERT;
             case 'u' -> Operation.UPDATE;
             case 'd' -> Operation.DELETE;
-            default -> throw new ConversionException(table.table(), null, null,
-                    "the operation '" + code + "' is not one that Flink CDC 3.6 sends for MySQL");
+            default ->
+                    throw new ConversionException(
+                            table.table(),
+                            null,
+                            null,
+                            "the operation '"
+                                    + code
+                                    + "' is not one that Flink CDC 3.6 sends for MySQL");
         };
     }
 
@@ -99,10 +110,17 @@ final class RowRecords {
      */
     private Position position(SourceRecord record, Struct origin, Operation operation) {
         @Nullable Object event = record.sourceOffset().get("event");
-        long ordinal = (event == null ? 0 : ((Number) event).longValue() << 32) | (long) (Integer) origin.get(row) << 1;
+        long ordinal =
+                (event == null ? 0 : ((Number) event).longValue() << 32)
+                        | (long) (Integer) origin.get(row) << 1;
         if (operation == Operation.INSERT && endsKeyChange(record)) {
             ordinal++;
         }
-        return new Position((Long) origin.get(serverId), (String) origin.get(file), (Long) origin.get(offset), ordinal, (String) origin.get(gtid));
+        return new Position(
+                (Long) origin.get(serverId),
+                (String) origin.get(file),
+                (Long) origin.get(offset),
+                ordinal,
+                (String) origin.get(gtid));
     }
 }

@@ -21,20 +21,28 @@ final class TableReader {
 
     TableReader(TableId table, Schema row, @Nullable Schema key) {
         List<FieldReader> readers = row.fields().stream().map(FieldReader::of).toList();
-        definition = TableDefinition.builder(table)
-                .columns(readers.stream().map(FieldReader::column).toList())
-                .primaryKey(keyColumns(row, key))
-                .build();
+        definition =
+                TableDefinition.builder(table)
+                        .columns(readers.stream().map(FieldReader::column).toList())
+                        .primaryKey(keyColumns(row, key))
+                        .build();
         slots = new Slot[readers.size()];
         for (int i = 0; i < slots.length; i++) {
             FieldReader reader = readers.get(i);
-            slots[i] = new Slot(withoutDefault(row.fields().get(i)), reader.convert(), reader.column().nullable());
+            slots[i] =
+                    new Slot(
+                            withoutDefault(row.fields().get(i)),
+                            reader.convert(),
+                            reader.column().nullable());
         }
     }
 
-    /** Debezium's column filters can leave part of the key out of the rows, which then have none. */
+    /**
+     * Debezium's column filters can leave part of the key out of the rows, which then have none.
+     */
     private static List<String> keyColumns(Schema row, @Nullable Schema key) {
-        List<String> names = key == null ? List.of() : key.fields().stream().map(Field::name).toList();
+        List<String> names =
+                key == null ? List.of() : key.fields().stream().map(Field::name).toList();
         return names.stream().allMatch(name -> row.field(name) != null) ? names : List.of();
     }
 
@@ -73,15 +81,26 @@ final class TableReader {
             return convert.apply(value);
         } catch (RuntimeException e) {
             // The cause is left out: its message may quote the value.
-            throw failure(index, "the connector gave a " + value.getClass().getSimpleName() + " that is no "
-                    + definition.columns().get(index).type().name() + " (" + e.getClass().getSimpleName() + ")");
+            throw failure(
+                    index,
+                    "the connector gave a "
+                            + value.getClass().getSimpleName()
+                            + " that is no "
+                            + definition.columns().get(index).type().name()
+                            + " ("
+                            + e.getClass().getSimpleName()
+                            + ")");
         }
     }
 
     private ConversionException failure(int index, String reason) {
         Column column = definition.columns().get(index);
-        return new ConversionException(table(), column.name(), null, reason
-                + ". Remove any Debezium converter or column mapper of your own from it; if there is none, the"
-                + " connector has lost track of the table's definition, and needs a new snapshot.");
+        return new ConversionException(
+                table(),
+                column.name(),
+                null,
+                reason
+                        + ". Remove any Debezium converter or column mapper of your own from it; if there is none, the"
+                        + " connector has lost track of the table's definition, and needs a new snapshot.");
     }
 }

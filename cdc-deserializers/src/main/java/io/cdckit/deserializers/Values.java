@@ -40,7 +40,9 @@ final class Values {
 
     /** TIMESTAMP's range starts a second after the epoch, which stands for the zero date. */
     static Object timestamp(long micros) {
-        return micros == 0 ? InvalidDate.ZERO : Instant.ofEpochSecond(micros / MICROS, micros % MICROS * 1000);
+        return micros == 0
+                ? InvalidDate.ZERO
+                : Instant.ofEpochSecond(micros / MICROS, micros % MICROS * 1000);
     }
 
     /** A TIMESTAMP from ISO 8601. Debezium writes UTC, which is read here without a formatter. */
@@ -50,7 +52,9 @@ final class Values {
             Instant instant = Instant.parse(text);
             return timestamp(instant.getEpochSecond() * MICROS + instant.getNano() / 1000);
         }
-        long days = LocalDate.of(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8)).toEpochDay();
+        long days =
+                LocalDate.of(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8))
+                        .toEpochDay();
         long micros = days * 86_400 + pair(text, 11) * 3600 + pair(text, 14) * 60 + pair(text, 17);
         for (int i = 20; i < 26; i++) {
             micros = micros * 10 + (i < zone ? text.charAt(i) - '0' : 0);
@@ -67,7 +71,10 @@ final class Values {
         return value instanceof ByteBuffer buffer ? buffer.array() : (byte[]) value;
     }
 
-    /** JSON with a space after each colon and comma, as MySQL prints it and the binlog client does not. */
+    /**
+     * JSON with a space after each colon and comma, as MySQL prints it and the binlog client does
+     * not.
+     */
     static String spacedJson(String json) {
         StringBuilder spaced = null;
         int copied = 0;
@@ -81,7 +88,10 @@ final class Values {
                 if (json.charAt(i + 1) == ' ') {
                     return json;
                 }
-                spaced = spaced != null ? spaced : new StringBuilder(json.length() + json.length() / 4);
+                spaced =
+                        spaced != null
+                                ? spaced
+                                : new StringBuilder(json.length() + json.length() / 4);
                 spaced.append(json, copied, i + 1).append(' ');
                 copied = i + 1;
             }

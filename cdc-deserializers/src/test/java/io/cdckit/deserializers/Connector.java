@@ -30,10 +30,21 @@ final class Connector implements AutoCloseable {
     /** Starts the job, and returns once it reads the log. */
     Connector(List<TestDatabase> databases, Settings settings) throws Exception {
         first = databases.get(0);
-        first.execute("CREATE TABLE " + SENTINEL + " (id INT PRIMARY KEY); INSERT INTO " + SENTINEL + " VALUES (0)");
-        MySqlSourceBuilder<DataChangeInfo> builder = Connector.<DataChangeInfo>builder(databases).deserializer(CdcDeserializer.model());
+        first.execute(
+                "CREATE TABLE "
+                        + SENTINEL
+                        + " (id INT PRIMARY KEY); INSERT INTO "
+                        + SENTINEL
+                        + " VALUES (0)");
+        MySqlSourceBuilder<DataChangeInfo> builder =
+                Connector.<DataChangeInfo>builder(databases).deserializer(CdcDeserializer.model());
         StreamExecutionEnvironment env = LocalJob.environment(1);
-        changes = Collected.from(env.fromSource(settings.apply(builder).build(), WatermarkStrategy.noWatermarks(), "mysql"));
+        changes =
+                Collected.from(
+                        env.fromSource(
+                                settings.apply(builder).build(),
+                                WatermarkStrategy.noWatermarks(),
+                                "mysql"));
         job = LocalJob.start(env);
         try {
             awaitMark();
@@ -63,19 +74,31 @@ final class Connector implements AutoCloseable {
                 .password(server.password())
                 .serverTimeZone("GMT+08:00")
                 .databaseList(databases.stream().map(TestDatabase::name).toArray(String[]::new))
-                .tableList(databases.stream().map(database -> database.name() + ".*").toArray(String[]::new));
+                .tableList(
+                        databases.stream()
+                                .map(database -> database.name() + ".*")
+                                .toArray(String[]::new));
     }
 
     /** Waits until all that has been committed has arrived, and returns every change so far. */
     List<DataChangeInfo> drain() throws Exception {
         first.execute("INSERT INTO " + SENTINEL + " VALUES (" + ++marks + ")");
         awaitMark();
-        return changes.list().stream().filter(change -> !change.getTableName().equals(SENTINEL)).toList();
+        return changes.list().stream()
+                .filter(change -> !change.getTableName().equals(SENTINEL))
+                .toList();
     }
 
     private void awaitMark() throws Exception {
-        job.await("the sentinel row", () -> changes.list().stream().anyMatch(change ->
-                change.getTableName().equals(SENTINEL) && change.operation().isRow() && change.row().get(0).equals(marks)));
+        job.await(
+                "the sentinel row",
+                () ->
+                        changes.list().stream()
+                                .anyMatch(
+                                        change ->
+                                                change.getTableName().equals(SENTINEL)
+                                                        && change.operation().isRow()
+                                                        && change.row().get(0).equals(marks)));
     }
 
     @Override

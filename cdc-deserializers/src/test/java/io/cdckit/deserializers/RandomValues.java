@@ -24,13 +24,19 @@ final class RandomValues {
         random = new Random(seed);
         for (int digits = 0; digits <= 6; digits++) {
             add("DATETIME(" + digits + ")", () -> "'" + date(0, 2_900_000) + " " + clock(23) + "'");
-            add("TIMESTAMP(" + digits + ") NULL", () -> "'" + date(719_170, 24_000) + " " + clock(23) + "'");
+            add(
+                    "TIMESTAMP(" + digits + ") NULL",
+                    () -> "'" + date(719_170, 24_000) + " " + clock(23) + "'");
             add("TIME(" + digits + ")", () -> "'" + clock(800) + "'");
             int precision = 1 + random.nextInt(65);
             int scale = random.nextInt(Math.min(30, precision) + 1);
-            add("DECIMAL(" + precision + "," + scale + ")", () -> decimal(precision - scale, scale));
+            add(
+                    "DECIMAL(" + precision + "," + scale + ")",
+                    () -> decimal(precision - scale, scale));
             int bits = 1 + random.nextInt(64);
-            add("BIT(" + bits + ")", () -> Long.toUnsignedString(random.nextLong() >>> (64 - bits)));
+            add(
+                    "BIT(" + bits + ")",
+                    () -> Long.toUnsignedString(random.nextLong() >>> (64 - bits)));
         }
         add("DATE", () -> "'" + date(0, 2_900_000) + "'");
         add("BIGINT UNSIGNED", () -> Long.toUnsignedString(random.nextLong()));
@@ -42,14 +48,25 @@ final class RandomValues {
     }
 
     CaseFile asCase(int rows) {
-        String inserts = IntStream.range(0, rows)
-                .mapToObj(id -> values.stream()
-                        .map(value -> random.nextInt(10) == 0 ? "NULL" : value.get())
-                        .collect(joining(", ", "(" + id + ", ", ")")))
-                .collect(joining(", "));
-        return new CaseFile("random",
-                "CREATE TABLE snapshotted (id INT PRIMARY KEY, " + String.join(", ", columns) + ");"
-                        + " CREATE TABLE streamed LIKE snapshotted; INSERT INTO snapshotted VALUES " + inserts,
+        String inserts =
+                IntStream.range(0, rows)
+                        .mapToObj(
+                                id ->
+                                        values.stream()
+                                                .map(
+                                                        value ->
+                                                                random.nextInt(10) == 0
+                                                                        ? "NULL"
+                                                                        : value.get())
+                                                .collect(joining(", ", "(" + id + ", ", ")")))
+                        .collect(joining(", "));
+        return new CaseFile(
+                "random",
+                "CREATE TABLE snapshotted (id INT PRIMARY KEY, "
+                        + String.join(", ", columns)
+                        + ");"
+                        + " CREATE TABLE streamed LIKE snapshotted; INSERT INTO snapshotted VALUES "
+                        + inserts,
                 "INSERT INTO streamed SELECT * FROM snapshotted");
     }
 
@@ -63,11 +80,20 @@ final class RandomValues {
     }
 
     private String clock(int hours) {
-        return String.format(Locale.ROOT, "%02d:%02d:%02d.%06d", random.nextInt(hours), random.nextInt(60), random.nextInt(60), random.nextInt(1_000_000));
+        return String.format(
+                Locale.ROOT,
+                "%02d:%02d:%02d.%06d",
+                random.nextInt(hours),
+                random.nextInt(60),
+                random.nextInt(60),
+                random.nextInt(1_000_000));
     }
 
     private String decimal(int whole, int scale) {
-        return (random.nextBoolean() ? "-0" : "0") + digits(random.nextInt(whole + 1)) + "." + digits(scale);
+        return (random.nextBoolean() ? "-0" : "0")
+                + digits(random.nextInt(whole + 1))
+                + "."
+                + digits(scale);
     }
 
     private String digits(int count) {
@@ -76,7 +102,12 @@ final class RandomValues {
 
     private String floating() {
         int exponent = random.nextBoolean() ? random.nextInt(44) - 22 : random.nextInt(620) - 322;
-        return (random.nextBoolean() ? "-" : "") + (1 + random.nextInt(9)) + "." + digits(random.nextInt(17)) + "e" + exponent;
+        return (random.nextBoolean() ? "-" : "")
+                + (1 + random.nextInt(9))
+                + "."
+                + digits(random.nextInt(17))
+                + "e"
+                + exponent;
     }
 
     private String bytes(int most) {
@@ -87,18 +118,29 @@ final class RandomValues {
 
     private String text() {
         int[] alphabet = "a ,:\"\\/\0\1\b\t\n\f\r\37\177é中\u2028🙂".codePoints().toArray();
-        int[] points = random.ints(random.nextInt(12), 0, alphabet.length).map(i -> alphabet[i]).toArray();
-        return "_utf8mb4 X'" + HexFormat.of().formatHex(new String(points, 0, points.length).getBytes(UTF_8)) + "'";
+        int[] points =
+                random.ints(random.nextInt(12), 0, alphabet.length).map(i -> alphabet[i]).toArray();
+        return "_utf8mb4 X'"
+                + HexFormat.of().formatHex(new String(points, 0, points.length).getBytes(UTF_8))
+                + "'";
     }
 
     private String json(int depth) {
         return switch (random.nextInt(depth < 3 ? 13 : 9)) {
             case 0 -> Long.toString(random.nextLong() >> random.nextInt(64));
-            case 1 -> "CAST(" + Long.toUnsignedString(random.nextLong() >>> random.nextInt(64)) + " AS UNSIGNED)";
+            case 1 ->
+                    "CAST("
+                            + Long.toUnsignedString(random.nextLong() >>> random.nextInt(64))
+                            + " AS UNSIGNED)";
             case 2 -> floating();
             case 3 -> text();
             case 4 -> decimal(20, 1 + random.nextInt(12));
-            case 5 -> "CAST('" + date(0, 2_900_000) + " " + clock(23) + (random.nextBoolean() ? "' AS DATE)" : "' AS DATETIME(6))");
+            case 5 ->
+                    "CAST('"
+                            + date(0, 2_900_000)
+                            + " "
+                            + clock(23)
+                            + (random.nextBoolean() ? "' AS DATE)" : "' AS DATETIME(6))");
             case 6 -> "CAST('" + (random.nextBoolean() ? "-" : "") + clock(800) + "' AS TIME(6))";
             case 7 -> bytes(130);
             case 8 -> List.of("NULL", "TRUE", "FALSE").get(random.nextInt(3));

@@ -18,17 +18,28 @@ import java.util.stream.Stream;
 
 /** Runs cases through the connector, and compares every value with MySQL's. Tables have an id. */
 final class ValueCases {
-    static final List<CaseFile> FILES = Stream.of(
-                    "bits-and-binary", "character-sets", "date-and-time-extremes", "daylight-saving-gaps",
-                    "decimal-and-float-extremes", "enum-and-set-labels", "geometry", "integer-extremes",
-                    "json-documents", "negative-time", "null-versus-default", "zero-and-partial-dates")
-            .map(CaseFile::named)
-            .toList();
+    static final List<CaseFile> FILES =
+            Stream.of(
+                            "bits-and-binary",
+                            "character-sets",
+                            "date-and-time-extremes",
+                            "daylight-saving-gaps",
+                            "decimal-and-float-extremes",
+                            "enum-and-set-labels",
+                            "geometry",
+                            "integer-extremes",
+                            "json-documents",
+                            "negative-time",
+                            "null-versus-default",
+                            "zero-and-partial-dates")
+                    .map(CaseFile::named)
+                    .toList();
 
     private ValueCases() {}
 
     /** The wrong values, by "case table.column#id". A lost or invented row is "case table#id". */
-    static SortedMap<String, String> wrongValues(List<CaseFile> cases, Connector.Settings settings) throws Exception {
+    static SortedMap<String, String> wrongValues(List<CaseFile> cases, Connector.Settings settings)
+            throws Exception {
         List<TestDatabase> databases = new ArrayList<>();
         try {
             for (CaseFile file : cases) {
@@ -54,7 +65,8 @@ final class ValueCases {
     private static Map<TableId, Map<Object, RowImage>> fold(List<DataChangeInfo> changes) {
         Map<TableId, Map<Object, RowImage>> tables = new HashMap<>();
         for (DataChangeInfo change : changes) {
-            Map<Object, RowImage> rows = tables.computeIfAbsent(change.table(), table -> new HashMap<>());
+            Map<Object, RowImage> rows =
+                    tables.computeIfAbsent(change.table(), table -> new HashMap<>());
             if (change.before() != null) {
                 rows.remove(change.before().get("id"));
             }
@@ -66,12 +78,17 @@ final class ValueCases {
     }
 
     /** Compares the columns a row was read with: a later ADD COLUMN has no row events. */
-    private static void compare(String name, TestDatabase database, Map<TableId, Map<Object, RowImage>> tables, Map<String, String> wrong) {
+    private static void compare(
+            String name,
+            TestDatabase database,
+            Map<TableId, Map<Object, RowImage>> tables,
+            Map<String, String> wrong) {
         for (String table : MySqlOracle.tables(database)) {
             if (table.equals(Connector.SENTINEL)) {
                 continue;
             }
-            Map<Object, RowImage> rows = tables.getOrDefault(new TableId(database.name(), table), new HashMap<>());
+            Map<Object, RowImage> rows =
+                    tables.getOrDefault(new TableId(database.name(), table), new HashMap<>());
             for (Map<String, Object> expected : MySqlOracle.rows(database, table)) {
                 Object id = expected.get("id");
                 RowImage row = rows.remove(id);
@@ -79,11 +96,15 @@ final class ValueCases {
                     wrong.put(name + " " + table + "#" + id, "lost");
                     continue;
                 }
-                MySqlOracle.comparable(row).forEach((column, value) -> {
-                    if (!Objects.equals(value, expected.get(column))) {
-                        wrong.put(name + " " + table + "." + column + "#" + id, String.valueOf(value));
-                    }
-                });
+                MySqlOracle.comparable(row)
+                        .forEach(
+                                (column, value) -> {
+                                    if (!Objects.equals(value, expected.get(column))) {
+                                        wrong.put(
+                                                name + " " + table + "." + column + "#" + id,
+                                                String.valueOf(value));
+                                    }
+                                });
             }
             rows.keySet().forEach(id -> wrong.put(name + " " + table + "#" + id, "invented"));
         }

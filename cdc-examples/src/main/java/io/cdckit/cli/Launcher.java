@@ -26,7 +26,11 @@ import picocli.CommandLine.ScopeType;
             DeadLettersCommand.class
         })
 public final class Launcher {
-    @Option(names = {"-h", "--help"}, usageHelp = true, scope = ScopeType.INHERIT, description = "Shows this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this help.")
     boolean help;
 
     private Launcher() {}
@@ -41,17 +45,21 @@ public final class Launcher {
     static CommandLine commandLine() {
         return new CommandLine(new Launcher())
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    command.getErr().println("Error: " + message(failure));
-                    return 1;
-                });
+                .setExecutionExceptionHandler(
+                        (failure, command, parsed) -> {
+                            command.getErr().println("Error: " + message(failure));
+                            return 1;
+                        });
     }
 
     /** What the kit had to say about a failure, without the layers that Flink wraps around it. */
     static String message(Throwable failure) {
         List<Throwable> chain = Throwables.getCausalChain(failure);
         return chain.stream()
-                .filter(cause -> cause.getClass().getName().startsWith("io.cdckit.") || thrownByTheKit(cause))
+                .filter(
+                        cause ->
+                                cause.getClass().getName().startsWith("io.cdckit.")
+                                        || thrownByTheKit(cause))
                 .findFirst()
                 .map(Throwable::getMessage)
                 .orElse(chain.get(chain.size() - 1).toString());

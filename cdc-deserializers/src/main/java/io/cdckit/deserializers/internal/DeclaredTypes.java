@@ -11,7 +11,9 @@ import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a column's type as Debezium reports it: spelled as in the DDL, with no defaults filled in. */
+/**
+ * Reads a column's type as Debezium reports it: spelled as in the DDL, with no defaults filled in.
+ */
 public final class DeclaredTypes {
     static final String NAME = "__debezium.source.column.type";
     static final String LENGTH = "__debezium.source.column.length";
@@ -49,11 +51,14 @@ public final class DeclaredTypes {
             case ENUM, SET, YEAR -> ColumnType.of(name);
             case BIT, CHAR, BINARY -> ColumnType.of(name, length < 0 ? 1 : length, UNSPECIFIED);
             case DECIMAL -> ColumnType.of(name, length, Math.max(0, scale)).withUnsigned(unsigned);
-            case FLOAT -> (scale >= 0
-                            ? ColumnType.of(name, length, scale)
-                            : ColumnType.of(length > FLOAT_BITS ? MySqlType.DOUBLE : name))
-                    .withUnsigned(unsigned);
-            default -> ColumnType.of(name, words.get(0).startsWith("BOOL") ? 1 : length, scale).withUnsigned(unsigned);
+            case FLOAT ->
+                    (scale >= 0
+                                    ? ColumnType.of(name, length, scale)
+                                    : ColumnType.of(length > FLOAT_BITS ? MySqlType.DOUBLE : name))
+                            .withUnsigned(unsigned);
+            default ->
+                    ColumnType.of(name, words.get(0).startsWith("BOOL") ? 1 : length, scale)
+                            .withUnsigned(unsigned);
         };
     }
 
@@ -68,13 +73,17 @@ public final class DeclaredTypes {
             case "FLOAT4" -> MySqlType.FLOAT;
             case "FLOAT8", "REAL" -> MySqlType.DOUBLE;
             case "CHAR", "CHARACTER", "NCHAR", "NVARCHAR", "NATIONAL" ->
-                    words.stream().anyMatch(word -> word.contains("VAR")) ? MySqlType.VARCHAR : MySqlType.CHAR;
-            case "LONG" -> words.contains("VARBINARY") ? MySqlType.MEDIUMBLOB : MySqlType.MEDIUMTEXT;
+                    words.stream().anyMatch(word -> word.contains("VAR"))
+                            ? MySqlType.VARCHAR
+                            : MySqlType.CHAR;
+            case "LONG" ->
+                    words.contains("VARBINARY") ? MySqlType.MEDIUMBLOB : MySqlType.MEDIUMTEXT;
             case "GEOMCOLLECTION" -> MySqlType.GEOMETRYCOLLECTION;
-            default -> Arrays.stream(MySqlType.values())
-                    .filter(type -> type.name().equals(words.get(0)))
-                    .findFirst()
-                    .orElse(null);
+            default ->
+                    Arrays.stream(MySqlType.values())
+                            .filter(type -> type.name().equals(words.get(0)))
+                            .findFirst()
+                            .orElse(null);
         };
     }
 }

@@ -50,7 +50,8 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
     public void configure(Properties properties) {}
 
     @Override
-    public void converterFor(RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
+    public void converterFor(
+            RelationalColumn column, ConverterRegistration<SchemaBuilder> registration) {
         int length = column.length().orElse(UNSPECIFIED);
         int scale = column.scale().orElse(UNSPECIFIED);
         ColumnType type = DeclaredTypes.of(column.typeName(), length, scale);
@@ -70,7 +71,8 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
                         .parameter(DeclaredTypes.SCALE, Integer.toString(scale)),
                 new Converter() {
                     /** Debezium first passes the column's default. The field is to have none. */
-                    private boolean expectsDefault = column.hasDefaultValue() && column.defaultValue() != null;
+                    private boolean expectsDefault =
+                            column.hasDefaultValue() && column.defaultValue() != null;
 
                     @Override
                     public @Nullable Object convert(@Nullable Object value) {
@@ -100,16 +102,25 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
                 yield new Mend(Schema.Type.INT64, value -> ((Number) value).longValue() & mask);
             }
             // As a decimal, because the connector compares key values with its chunk bounds.
-            case BIG_INTEGER -> new Mend(Decimal.builder(0), value -> unsigned(((Number) value).longValue()));
-            case DECIMAL -> new Mend(Decimal.builder(type.scale()), value -> ((BigDecimal) value).setScale(type.scale()));
+            case BIG_INTEGER ->
+                    new Mend(Decimal.builder(0), value -> unsigned(((Number) value).longValue()));
+            case DECIMAL ->
+                    new Mend(
+                            Decimal.builder(type.scale()),
+                            value -> ((BigDecimal) value).setScale(type.scale()));
             case FLOAT -> new Mend(Schema.Type.FLOAT32, value -> ((Number) value).floatValue());
             case DOUBLE -> new Mend(Schema.Type.FLOAT64, value -> ((Number) value).doubleValue());
             case DATE -> new Mend(Schema.Type.INT64, value -> PackedDates.pack((LocalDate) value));
             case DATETIME -> new Mend(Schema.Type.INT64, MendingConverter::dateTime);
             case TIMESTAMP -> new Mend(Schema.Type.INT64, MendingConverter::timestamp);
             case TIME -> new Mend(Schema.Type.INT64, MendingConverter::time);
-            case JSON -> new Mend(Schema.Type.STRING,
-                    value -> value instanceof byte[] binary ? BinaryJson.toText(binary, 0, binary.length) : value);
+            case JSON ->
+                    new Mend(
+                            Schema.Type.STRING,
+                            value ->
+                                    value instanceof byte[] binary
+                                            ? BinaryJson.toText(binary, 0, binary.length)
+                                            : value);
             case BYTES -> {
                 int padded = type.name() == MySqlType.BINARY ? type.length() : 0;
                 yield new Mend(Schema.Type.BYTES, value -> bytes((byte[]) value, padded));
@@ -144,14 +155,19 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
         return ((Number) value).intValue();
     }
 
-    /** For a negative TIME with a fraction of zero, Debezium overflows the fraction and drops a second. */
+    /**
+     * For a negative TIME with a fraction of zero, Debezium overflows the fraction and drops a
+     * second.
+     */
     private static long time(Object value) {
         long nanos = SnapshotRows.time((Duration) value).toNanos();
         return (nanos % 1000 == 0 ? nanos : nanos + Integer.MAX_VALUE - 1_000_000_000) / 1000;
     }
 
     private static long dateTime(Object value) {
-        return value instanceof SnapshotRows.Packed packed ? packed.getTime() : PackedDates.pack((LocalDateTime) value);
+        return value instanceof SnapshotRows.Packed packed
+                ? packed.getTime()
+                : PackedDates.pack((LocalDateTime) value);
     }
 
     private static long timestamp(Object value) {

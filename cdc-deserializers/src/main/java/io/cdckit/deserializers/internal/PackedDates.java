@@ -23,8 +23,14 @@ public final class PackedDates {
     }
 
     static long pack(LocalDateTime value) {
-        return pack(value.getYear(), value.getMonthValue(), value.getDayOfMonth(), value.getHour(),
-                value.getMinute(), value.getSecond(), value.getNano() / 1000);
+        return pack(
+                value.getYear(),
+                value.getMonthValue(),
+                value.getDayOfMonth(),
+                value.getHour(),
+                value.getMinute(),
+                value.getSecond(),
+                value.getNano() / 1000);
     }
 
     static long pack(LocalDate value) {
@@ -39,8 +45,14 @@ public final class PackedDates {
         for (int i = 20; i < 26; i++) {
             micros = micros * 10 + digit(text, i);
         }
-        return pack(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8), pair(text, 11),
-                pair(text, 14), pair(text, 17), micros);
+        return pack(
+                pair(text, 0) * 100 + pair(text, 2),
+                pair(text, 5),
+                pair(text, 8),
+                pair(text, 11),
+                pair(text, 14),
+                pair(text, 17),
+                micros);
     }
 
     private static int pair(byte[] text, int at) {
@@ -66,7 +78,13 @@ public final class PackedDates {
     public static Object dateTime(long packed) {
         int days = (int) (packed >> DAY_SHIFT);
         int clock = (int) (packed >> 20);
-        return InvalidDate.orDateTime(days >> 9, days >> 5 & 15, days & 31, clock >> 12 & 31,
-                clock >> 6 & 63, clock & 63, (int) packed & 0xFFFFF);
+        return InvalidDate.orDateTime(
+                days >> 9,
+                days >> 5 & 15,
+                days & 31,
+                clock >> 12 & 31,
+                clock >> 6 & 63,
+                clock & 63,
+                (int) packed & 0xFFFFF);
     }
 }

@@ -37,19 +37,22 @@ public final class SnapshotDriver implements Driver {
             connection.close();
             throw e;
         }
-        return Reflection.newProxy(Connection.class, (proxy, method, arguments) -> {
-            if (method.getName().equals("prepareStatement")) {
-                Matcher chunk = CHUNK_QUERY.matcher((String) arguments[0]);
-                if (chunk.matches()) {
-                    return chunkQuery(connection, chunk.group(1), chunk.group(2));
-                }
-            }
-            return forward(connection, method, arguments);
-        });
+        return Reflection.newProxy(
+                Connection.class,
+                (proxy, method, arguments) -> {
+                    if (method.getName().equals("prepareStatement")) {
+                        Matcher chunk = CHUNK_QUERY.matcher((String) arguments[0]);
+                        if (chunk.matches()) {
+                            return chunkQuery(connection, chunk.group(1), chunk.group(2));
+                        }
+                    }
+                    return forward(connection, method, arguments);
+                });
     }
 
     /** Names the columns, since {@code *} leaves out the invisible ones. */
-    private static PreparedStatement chunkQuery(Connection connection, String table, String rest) throws SQLException {
+    private static PreparedStatement chunkQuery(Connection connection, String table, String rest)
+            throws SQLException {
         StringJoiner columns = new StringJoiner(", ");
         try (Statement statement = connection.createStatement();
                 ResultSet described = statement.executeQuery("SHOW COLUMNS FROM " + table)) {
@@ -57,25 +60,32 @@ public final class SnapshotDriver implements Driver {
                 columns.add(exactly(described.getString("Field"), described.getString("Type")));
             }
         }
-        PreparedStatement query = connection.prepareStatement("SELECT " + columns + " FROM " + table + rest);
-        return Reflection.newProxy(PreparedStatement.class, (proxy, method, arguments) -> {
-            Object result = forward(query, method, arguments);
-            return result instanceof ResultSet rows ? SnapshotRows.over(rows) : result;
-        });
+        PreparedStatement query =
+                connection.prepareStatement("SELECT " + columns + " FROM " + table + rest);
+        return Reflection.newProxy(
+                PreparedStatement.class,
+                (proxy, method, arguments) -> {
+                    Object result = forward(query, method, arguments);
+                    return result instanceof ResultSet rows ? SnapshotRows.over(rows) : result;
+                });
     }
 
     private static String exactly(String column, String type) {
         String name = "`" + column.replace("`", "``") + "`";
-        String value = switch (type.split("[( ]", 2)[0]) {
-            case "float", "double" -> "CAST(" + name + " AS DOUBLE)"; // else printed rounded
-            case "tinyint", "year", "bit" -> name + " + 0"; // else a Boolean, a date or bytes
-            case "timestamp" -> "CAST(UNIX_TIMESTAMP(" + name + ") AS DECIMAL(20, 6))";
-            default -> name;
-        };
+        String value =
+                switch (type.split("[( ]", 2)[0]) {
+                    case "float", "double" ->
+                            "CAST(" + name + " AS DOUBLE)"; // else printed rounded
+                    case "tinyint", "year", "bit" ->
+                            name + " + 0"; // else a Boolean, a date or bytes
+                    case "timestamp" -> "CAST(UNIX_TIMESTAMP(" + name + ") AS DECIMAL(20, 6))";
+                    default -> name;
+                };
         return value + " AS " + name;
     }
 
-    static @Nullable Object forward(Object target, Method method, Object[] arguments) throws Throwable {
+    static @Nullable Object forward(Object target, Method method, Object[] arguments)
+            throws Throwable {
         try {
             return method.invoke(target, arguments);
         } catch (InvocationTargetException e) {

@@ -60,14 +60,18 @@ final class SnapshotRows implements InvocationHandler {
 
     /** The {@code TIME} that a duration from the connector stands for. */
     static Duration time(Duration parsed) {
-        return parsed.toHours() == NEGATIVE_ZERO_HOURS ? parsed.minusHours(NEGATIVE_ZERO_HOURS) : parsed;
+        return parsed.toHours() == NEGATIVE_ZERO_HOURS
+                ? parsed.minusHours(NEGATIVE_ZERO_HOURS)
+                : parsed;
     }
 
     @Override
-    public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+    public @Nullable Object invoke(Object proxy, Method method, Object[] arguments)
+            throws Throwable {
         return switch (method.getName()) {
             case "getBlob" -> text((Integer) arguments[0]);
-            case "getTimestamp" -> new Packed(PackedDates.parse(rows.getBytes((Integer) arguments[0])));
+            case "getTimestamp" ->
+                    new Packed(PackedDates.parse(rows.getBytes((Integer) arguments[0])));
             default -> SnapshotDriver.forward(rows, method, arguments);
         };
     }
@@ -77,13 +81,17 @@ final class SnapshotRows implements InvocationHandler {
         if (text == null) {
             return null;
         }
-        return new SerialBlob(switch (types[column]) {
-            case Types.TIMESTAMP -> ANY_DATETIME;
-            case Types.DATE -> date(text);
-            default -> text[0] == '-' && text[1] == '0' && text[2] == '0'
-                    ? (NEGATIVE_ZERO_HOURS + new String(text, US_ASCII).substring(3)).getBytes(US_ASCII)
-                    : text;
-        });
+        return new SerialBlob(
+                switch (types[column]) {
+                    case Types.TIMESTAMP -> ANY_DATETIME;
+                    case Types.DATE -> date(text);
+                    default ->
+                            text[0] == '-' && text[1] == '0' && text[2] == '0'
+                                    ? (NEGATIVE_ZERO_HOURS
+                                                    + new String(text, US_ASCII).substring(3))
+                                            .getBytes(US_ASCII)
+                                    : text;
+                });
     }
 
     private static byte[] date(byte[] text) {

@@ -98,8 +98,8 @@ class CatalogITCase {
     @MethodSource("seeds")
     void followsMoreRandomStatements(long seed) throws Exception {
         try (LocalMySql server = LocalMySql.start()) {
-runRandom(server, seed, 400);
-}
+            runRandom(server, seed, 400);
+        }
     }
 
     private static void runRandom(LocalMySql server, long seed, int attempts) throws Exception {

@@ -88,8 +88,8 @@ final class FollowedDatabase implements AutoCloseable {
         try {
             execute(connection, sql);
         } catch (SQLException e) {
-assertThat(connection.isClosed()).as("the server went away on %s", sql).isFalse();
-return false;
+            assertThat(connection.isClosed()).as("the server went away on %s", sql).isFalse();
+            return false;
         }
         follow(sql);
         return true;
