@@ -71,7 +71,7 @@ final class StockFields {
             case "io.debezium.time.Timestamp" ->
                     new Reading(MySqlType.DATETIME, value -> Values.dateTime((Long) value * 1000));
             case "io.debezium.time.MicroTimestamp" ->
-                    new Reading(MySqlType.DATETIME, value -> Values.dateTime((Long) value));
+                    new Reading(ColumnType.of(MySqlType.DATETIME, UNSPECIFIED, 6), value -> Values.dateTime((Long) value));
             case "org.apache.kafka.connect.data.Timestamp" ->
                     new Reading(MySqlType.DATETIME, value -> Values.dateTime(micros(value)));
             case "io.debezium.time.ZonedTimestamp" ->
