@@ -10,6 +10,9 @@ import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.connect.internal.Stages;
 import io.cdckit.format.ChangeFormat;
 import io.cdckit.model.DataChangeInfo;
+import io.cdckit.preflight.PreflightReport;
+import io.cdckit.preflight.internal.JobFacts;
+import io.cdckit.preflight.internal.Preflight;
 import io.cdckit.time.EventTime;
 import io.cdckit.transform.ChangeTransform;
 import java.util.ArrayList;
@@ -128,6 +131,18 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
         return self();
     }
 
+    /** Runs preflight on the server and the account, and reports instead of throwing. */
+    public final PreflightReport check() {
+        SourceSettings settings = settings();
+        return Preflight.run(source(settings), settings, JobFacts.unknown(Math.max(1, parallelism)));
+    }
+
+    /** Like {@link #check()}, and on the job's parallelism and checkpoints too. */
+    public final PreflightReport check(StreamExecutionEnvironment env) {
+        SourceSettings settings = settings();
+        return Preflight.run(source(settings), settings, facts(env));
+    }
+
     /**
      * Runs preflight and adds the source to a job. Set up the job's checkpoints first.
      *
@@ -157,9 +172,17 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
 
     private <T> DataStream<T> add(StreamExecutionEnvironment env, Stages<T> stages) {
         SourceSettings settings = settings();
+        ChangeSource<?, ?> entrance = source(settings);
+        JobFacts job = facts(env);
+        CdcSource.FreshStartCheck later = readers -> {};
+        if (checked == Checked.ON_CLIENT) {
+            Preflight.enforce(entrance, settings, job);
+        } else if (checked == Checked.ON_CLUSTER) {
+            later = readers -> Preflight.enforce(entrance, settings, job.fresh(readers));
+        }
         DataStreamSource<T> stream =
                 env.fromSource(
-                        new CdcSource<>(source(settings), settings, stages, readers -> {}),
+                        new CdcSource<>(entrance, settings, stages, later),
                         WatermarkStrategy.noWatermarks(),
                         "MySQL " + settings.tables(),
                         stages.format().producedType());
@@ -173,8 +196,23 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
         return stream.uid(number == 1 ? kind : kind + "-" + number);
     }
 
-    /** The shared settings, with new random server ids unless some were chosen. */
-    protected final SourceSettings settings() {
+    private JobFacts facts(StreamExecutionEnvironment env) {
+        return JobFacts.of(env, Math.max(1, parallelism > 0 ? parallelism : env.getParallelism()));
+    }
+
+    /** The checked settings, for a source that will not have transforms or event time added. */
+    protected final SourceSettings settingsForOtherSource() {
+        checkState(
+                transforms.isEmpty() && eventTime == null,
+                "Transforms and event time apply only to read(env), and would be ignored here");
+        SourceSettings settings = settings();
+        if (checked == Checked.ON_CLIENT) {
+            Preflight.enforce(source(settings), settings, JobFacts.unknown(Math.max(1, parallelism)));
+        }
+        return settings;
+    }
+
+    private SourceSettings settings() {
         if (tables == null) {
             throw new IllegalStateException("Name the tables to read, as in tables(\"shop.*\")");
         }

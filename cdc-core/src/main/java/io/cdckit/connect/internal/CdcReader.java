@@ -225,7 +225,14 @@ final class CdcReader<T, S extends SourceSplit>
             }
         }
         if (!work.isEmpty()) {
-            entrance.addSplits(work);
+            try {
+                entrance.addSplits(work);
+            } catch (RuntimeException e) {
+                throw Faults.setupFault(settings.database(), e)
+                        .map(RuntimeException.class::cast)
+                        .orElse(e);
+            }
+            wake();
         }
     }
 

@@ -1,7 +1,9 @@
 package io.cdckit.connect.internal;
 
 import io.cdckit.model.DataChangeInfo;
+import io.cdckit.preflight.internal.Inspection;
 import java.io.Serializable;
+import java.sql.SQLException;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SourceSplit;
@@ -28,6 +30,9 @@ public interface ChangeSource<S extends SourceSplit, E> extends Serializable {
 
     SplitEnumerator<S, E> restoreEnumerator(SplitEnumeratorContext<S> context, E state)
             throws Exception;
+
+    /** Adds the preflight checks that are this entrance's own. The shared ones have run. */
+    default void check(Inspection inspection) throws SQLException {}
 
     SimpleVersionedSerializer<S> getSplitSerializer();
 

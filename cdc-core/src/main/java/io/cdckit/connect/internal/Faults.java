@@ -1,8 +1,10 @@
 package io.cdckit.connect.internal;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
+import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.List;
@@ -60,53 +62,71 @@ public final class Faults {
                             "^No matched tables found",
                             "Check the table pattern's letter case and the SELECT grant."));
 
+    /**
+     * A failure in words.
+     *
+     * @param lasting whether it is a set-up fault
+     */
+    public record Diagnosis(String found, String fix, boolean lasting) {
+        @Override
+        public String toString() {
+            return found + " " + fix;
+        }
+    }
+
     private Faults() {}
+
+    /** What went wrong in talking to a server, and what to do about it. */
+    public static Diagnosis diagnose(Database database, Throwable failure) {
+        List<Throwable> chain = Lists.reverse(Throwables.getCausalChain(failure));
+        for (Throwable cause : chain) {
+            String message = String.valueOf(cause.getMessage());
+            for (Known known : KNOWN) {
+                if (known.message.matcher(message).find()) {
+                    return new Diagnosis(found(database, message), known.fix, true);
+                }
+            }
+            if (cause instanceof CertificateException || cause instanceof CertPathValidatorException) {
+                return new Diagnosis(
+                        found(database, "the certificate is not trusted (" + message + ")"),
+                        "Name the CA file that signed the server's certificate.",
+                        true);
+            }
+        }
+        if (failure instanceof SQLException sql && String.valueOf(sql.getSQLState()).startsWith("08")) {
+            return new Diagnosis(
+                    found(database, "no connection (" + chain.get(0) + ")"),
+                    "Check the host and port, and that the server runs. Where only the cluster can"
+                            + " reach it, use preflightOnCluster().",
+                    false);
+        }
+        return new Diagnosis(
+                found(database, String.valueOf(failure.getMessage())),
+                "Mend that and try again.",
+                false);
+    }
 
     /** The set-up fault behind a failure, if it is one. */
     public static Optional<SetupException> setupFault(Database database, Throwable failure) {
-        List<Throwable> chain = Throwables.getCausalChain(failure);
-        for (int i = chain.size() - 1; i >= 0; i--) {
-            if (chain.get(i) instanceof SetupException known) {
+        for (Throwable cause : Throwables.getCausalChain(failure)) {
+            if (cause instanceof SetupException known) {
                 return Optional.of(known);
             }
         }
-        for (int i = chain.size() - 1; i >= 0; i--) {
-            Throwable cause = chain.get(i);
-            String message = String.valueOf(cause.getMessage());
-            Optional<String> fix =
-                    KNOWN.stream()
-                            .filter(known -> known.message.matcher(message).find())
-                            .map(Known::fix)
-                            .findFirst();
-            if (fix.isEmpty() && cause instanceof CertificateException) {
-                fix = Optional.of("Name the CA file that signed the server's certificate.");
-            }
-            if (fix.isPresent()) {
-                return Optional.of(new SetupException(sentence(database, message, fix.get()), failure));
-            }
-        }
-        return Optional.empty();
+        return Optional.of(diagnose(database, failure))
+                .filter(Diagnosis::lasting)
+                .map(diagnosis -> new SetupException(diagnosis.toString(), failure));
     }
 
     /** A failed query or connection, in words: a {@link SetupException} if it is one. */
     public static RuntimeException explain(Database database, SQLException failure) {
-        Optional<SetupException> fault = setupFault(database, failure);
-        if (fault.isPresent()) {
-            return fault.get();
-        }
-        boolean unreachable = String.valueOf(failure.getSQLState()).startsWith("08");
-        Throwable root = Throwables.getRootCause(failure);
-        return new IllegalStateException(
-                unreachable
-                        ? sentence(
-                                database,
-                                "no connection (" + root + ")",
-                                "Check the host and port, and that the server runs.")
-                        : sentence(database, String.valueOf(failure.getMessage()), ""),
-                failure);
+        Diagnosis diagnosis = diagnose(database, failure);
+        return diagnosis.lasting
+                ? new SetupException(diagnosis.toString(), failure)
+                : new IllegalStateException(diagnosis.toString(), failure);
     }
 
-    private static String sentence(Database database, String found, String fix) {
-        return "%s: %s. %s".formatted(database, found.replaceFirst("\\.?\\s*$", ""), fix).strip();
+    private static String found(Database database, String message) {
+        return database + ": " + message.strip().replaceFirst("\\.$", "") + ".";
     }
 }

@@ -1,0 +1,208 @@
+package io.cdckit.deserializers;
+
+import io.cdckit.connect.internal.MySqlServer;
+import io.cdckit.connect.internal.ReadProgress;
+import io.cdckit.connect.internal.SourceSettings;
+import io.cdckit.ddl.Definitions;
+import io.cdckit.ddl.MySqlText;
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.Mark;
+import io.cdckit.model.SchemaAction;
+import io.cdckit.model.SchemaChange;
+import io.cdckit.model.TableDefinition;
+import io.cdckit.model.TableId;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
+import org.apache.flink.core.io.InputStatus;
+
+/**
+ * The connector's reader, with what it lacks: tables announced ahead of their rows, the end of the
+ * snapshot, key changes in one piece, and notice of a lost binlog connection.
+ */
+final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> {
+    private static final long SILENCE_LIMIT = TimeUnit.SECONDS.toNanos(30);
+    private static final long FIRST_SILENCE_LIMIT = TimeUnit.MINUTES.toNanos(10);
+
+    /** A longer gap between polls is this task's doing: back pressure or a pause of the JVM. */
+    private static final long LONGEST_WAIT = TimeUnit.SECONDS.toNanos(1);
+
+    private final SourceReader<DataChangeInfo, MySqlSplit> connector;
+    private final ConnectorRecords records;
+    private final SourceSettings settings;
+    private final ReadProgress progress;
+    private final Set<TableId> announced = new HashSet<>();
+    private boolean mustAnnounce;
+
+    /** The log's split, between its assignment and the mark that goes ahead of it. */
+    private final List<MySqlSplit> afterMark = new ArrayList<>();
+
+    private boolean readsLog;
+    private long heard;
+    private long polledAt;
+    private long silence;
+    private long silenceLimit = FIRST_SILENCE_LIMIT;
+
+    ConnectorReader(
+            SourceReader<DataChangeInfo, MySqlSplit> connector,
+            ConnectorRecords records,
+            SourceSettings settings,
+            ReadProgress progress) {
+        this.connector = connector;
+        this.records = records;
+        this.settings = settings;
+        this.progress = progress;
+    }
+
+    @Override
+    public void addSplits(List<MySqlSplit> splits) {
+        List<MySqlSplit> now = new ArrayList<>();
+        for (MySqlSplit split : splits) {
+            if (split.isSnapshotSplit()) {
+                io.debezium.relational.TableId table = split.asSnapshotSplit().getTableId();
+                mustAnnounce |=
+                        !split.asSnapshotSplit().isSnapshotReadFinished()
+                                && !announced.contains(new TableId(table.catalog(), table.table()));
+                now.add(split);
+            } else if (endsSnapshot(split.asBinlogSplit())) {
+                afterMark.add(split);
+            } else {
+                startLog();
+                now.add(split);
+            }
+        }
+        if (!now.isEmpty()) {
+            connector.addSplits(now);
+        }
+    }
+
+    /** The connector fills in the schemas when it starts on the split, and stores them with it. */
+    private boolean endsSnapshot(MySqlBinlogSplit split) {
+        return settings.start().readsSnapshot() && split.getTableSchemas().isEmpty();
+    }
+
+    private void startLog() {
+        readsLog = true;
+        heard = records.count();
+        polledAt = System.nanoTime();
+        progress.readingLog();
+    }
+
+    @Override
+    public InputStatus pollNext(ReaderOutput<DataChangeInfo> output) throws Exception {
+        if (mustAnnounce) {
+            mustAnnounce = false;
+            announce(output);
+        }
+        if (!afterMark.isEmpty()) {
+            output.collect(
+                    DataChangeInfo.mark(new Mark.SnapshotFinished()).at(null, null, Instant.now()));
+            startLog();
+            connector.addSplits(List.copyOf(afterMark));
+            afterMark.clear();
+        }
+        InputStatus status = poll(output);
+        // The connector's offset has passed the half that is held, so no checkpoint may come now.
+        while (records.awaitsSecondHalf() && status != InputStatus.END_OF_INPUT) {
+            if (status == InputStatus.NOTHING_AVAILABLE) {
+                Thread.sleep(1);
+            }
+            status = poll(output);
+        }
+        return status;
+    }
+
+    private InputStatus poll(ReaderOutput<DataChangeInfo> output) throws Exception {
+        InputStatus status = connector.pollNext(output);
+        if (readsLog) {
+            long now = System.nanoTime();
+            silence += Math.min(now - polledAt, LONGEST_WAIT);
+            polledAt = now;
+            if (records.count() != heard) {
+                heard = records.count();
+                silence = 0;
+                silenceLimit = SILENCE_LIMIT;
+            } else if (silence > silenceLimit) {
+                throw new IOException(
+                        "%s has sent no change and no heartbeat for %s s: the connection is lost"
+                                .formatted(
+                                        settings.database(),
+                                        TimeUnit.NANOSECONDS.toSeconds(silence)));
+            }
+        }
+        return status;
+    }
+
+    private void announce(ReaderOutput<DataChangeInfo> output) throws SQLException {
+        List<TableDefinition> definitions = new ArrayList<>();
+        try (Connection connection = settings.database().connect()) {
+            for (TableId id : MySqlServer.tables(connection, settings.tables())) {
+                TableDefinition table = announced.add(id) ? Definitions.read(connection, id) : null;
+                if (table != null) {
+                    definitions.add(table);
+                }
+            }
+        }
+        for (TableDefinition table : definitions) {
+            SchemaChange create =
+                    new SchemaChange(
+                            MySqlText.createTable(table),
+                            List.of(new SchemaAction.CreateTable(table)),
+                            null,
+                            table,
+                            null);
+            output.collect(DataChangeInfo.ddl(table.id(), create).at(null, null, Instant.now()));
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> isAvailable() {
+        return mustAnnounce || !afterMark.isEmpty()
+                ? CompletableFuture.completedFuture(null)
+                : connector.isAvailable();
+    }
+
+    @Override
+    public List<MySqlSplit> snapshotState(long checkpoint) {
+        List<MySqlSplit> splits = new ArrayList<>(connector.snapshotState(checkpoint));
+        splits.addAll(afterMark);
+        return splits;
+    }
+
+    @Override
+    public void start() {
+        connector.start();
+    }
+
+    @Override
+    public void notifyNoMoreSplits() {
+        connector.notifyNoMoreSplits();
+    }
+
+    @Override
+    public void handleSourceEvents(SourceEvent event) {
+        connector.handleSourceEvents(event);
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpoint) throws Exception {
+        connector.notifyCheckpointComplete(checkpoint);
+    }
+
+    @Override
+    public void close() throws Exception {
+        connector.close();
+    }
+}

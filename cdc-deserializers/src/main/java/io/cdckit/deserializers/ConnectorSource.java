@@ -1,0 +1,105 @@
+package io.cdckit.deserializers;
+
+import io.cdckit.connect.Database;
+import io.cdckit.connect.StartMode;
+import io.cdckit.connect.internal.ChangeSource;
+import io.cdckit.connect.internal.MySqlServer;
+import io.cdckit.connect.internal.ReadProgress;
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.preflight.internal.Inspection;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Map;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
+import org.apache.flink.cdc.connectors.mysql.source.assigners.state.BinlogPendingSplitsState;
+import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsState;
+import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsStateSerializer;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplitSerializer;
+import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/** The connector as an entrance. Its source is built on each worker, which has the password. */
+record ConnectorSource(ConnectorSetup setup)
+        implements ChangeSource<MySqlSplit, PendingSplitsState> {
+
+    /**
+     * The binlog client's keep-alive reconnects in mid-transaction, so it is off, and {@link
+     * ConnectorReader} watches the connection. Its interval still sets the server's heartbeats.
+     */
+    private static final Map<String, String> HEARTBEATS =
+            Map.of("connect.keep.alive", "false", "connect.keep.alive.interval.ms", "500");
+
+    private static final Duration HEARTBEAT_RECORDS = Duration.ofMillis(250);
+
+    @Override
+    public SourceReader<DataChangeInfo, MySqlSplit> createReader(
+            SourceReaderContext context, ReadProgress progress) throws Exception {
+        ConnectorRecords records = new ConnectorRecords(setup.settings(), progress);
+        return new ConnectorReader(
+                connector(setup.settings().start(), records).createReader(context),
+                records,
+                setup.settings(),
+                progress);
+    }
+
+    @Override
+    public SplitEnumerator<MySqlSplit, PendingSplitsState> createEnumerator(
+            SplitEnumeratorContext<MySqlSplit> context) throws SQLException {
+        return connector(pinnedStart(), CdcDeserializer.model()).createEnumerator(context);
+    }
+
+    @Override
+    public SplitEnumerator<MySqlSplit, PendingSplitsState> restoreEnumerator(
+            SplitEnumeratorContext<MySqlSplit> context, PendingSplitsState state)
+            throws SQLException {
+        boolean notBegun =
+                state instanceof BinlogPendingSplitsState log && !log.isBinlogSplitAssigned();
+        return connector(notBegun ? pinnedStart() : setup.settings().start(), CdcDeserializer.model())
+                .restoreEnumerator(context, state);
+    }
+
+    /** Fixes the place once. A reader would find a later "latest" each time it restarts. */
+    private StartMode pinnedStart() throws SQLException {
+        StartMode start = setup.settings().start();
+        if (!(start instanceof StartMode.Latest || start instanceof StartMode.AtTime)) {
+            return start;
+        }
+        Database database = setup.settings().database();
+        try (Connection connection = database.connect()) {
+            if (start instanceof StartMode.AtTime at) {
+                return StartMode.at(LogSearch.fileAt(database, connection, at.time()), 4);
+            }
+            MySqlServer.LogEnd end = MySqlServer.logEnd(connection);
+            return StartMode.at(end.file(), end.offset());
+        }
+    }
+
+    private MySqlSource<DataChangeInfo> connector(
+            StartMode start, DebeziumDeserializationSchema<DataChangeInfo> deserializer) {
+        return setup.<DataChangeInfo>builder(start, HEARTBEATS)
+                .heartbeatInterval(HEARTBEAT_RECORDS, true)
+                .deserializer(deserializer)
+                .build();
+    }
+
+    @Override
+    public void check(Inspection inspection) throws SQLException {
+        ConnectorChecks.run(inspection);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<MySqlSplit> getSplitSerializer() {
+        return MySqlSplitSerializer.INSTANCE;
+    }
+
+    @Override
+    public SimpleVersionedSerializer<PendingSplitsState> getEnumeratorCheckpointSerializer() {
+        return new PendingSplitsStateSerializer(getSplitSerializer());
+    }
+}
