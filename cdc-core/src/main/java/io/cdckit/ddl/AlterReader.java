@@ -216,8 +216,12 @@ final class AlterReader {
         }
         in.expect("DEFAULT");
         // Here, unlike in a column's definition, a literal in parentheses is still a literal.
-List<Token> rest = in.rest();
-boolean literal = rest.size() == 3 && in.at("(") && rest.get(1).kind() != Token.Kind.WORD && rest.get(1).kind() != Token.Kind.NAME;
-return new SchemaAction.SetDefault(name, Defaults.read(literal ? in.group() : in));
+        List<Token> rest = in.rest();
+        boolean literal =
+                rest.size() == 3
+                        && in.at("(")
+                        && rest.get(1).kind() != Token.Kind.WORD
+                        && rest.get(1).kind() != Token.Kind.NAME;
+        return new SchemaAction.SetDefault(name, Defaults.read(literal ? in.group() : in));
     }
 }

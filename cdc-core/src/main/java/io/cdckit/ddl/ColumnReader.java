@@ -96,7 +96,8 @@ final class ColumnReader {
         ColumnType type = type(spelling);
         boolean implicitNotNull =
                 type.name() == MySqlType.TIMESTAMP && !session.explicitDefaultsForTimestamp();
-        boolean allowsNull = !primary && (nullable != null ? nullable : !implicitNotNull);
+        boolean allowsNull =
+                !primary && !autoIncrement && (nullable != null ? nullable : !implicitNotNull);
         return Defaults.stored(
                 new Column(
                         name,
@@ -203,10 +204,7 @@ final class ColumnReader {
                         masked.take(attributes.poll(), ColumnDefault.class).kind()
                                 == ColumnDefault.Kind.NOW;
             }
-            case "AUTO_INCREMENT" -> {
-                autoIncrement = true;
-                nullable = false;
-            }
+            case "AUTO_INCREMENT" -> autoIncrement = true;
             case "SERIAL" -> {
                 follows("DEFAULT");
                 follows("VALUE");
@@ -254,7 +252,6 @@ final class ColumnReader {
     private void serial() {
         autoIncrement = true;
         unique = true;
-        nullable = false;
     }
 
     private ColumnType type(String spelling) {
@@ -284,7 +281,7 @@ final class ColumnReader {
                 text = Charsets.decode(text, labelCharset == null ? Charsets.BINARY : labelCharset);
             }
             texts.add(text);
-}
+        }
         return texts;
     }
 }

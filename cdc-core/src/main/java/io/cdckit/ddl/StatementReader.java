@@ -44,12 +44,23 @@ final class StatementReader {
         try {
             return new Parsed(text, reader.statement());
         } catch (RuntimeException e) {
-            String reason = reason(e);
+            Set<TableId> tables =
+                    reader.named.isEmpty() ? namesInDoubleQuotes(sql, session) : reader.named;
             return new Parsed(
                     text,
-                    reader.named.stream()
-                            .<Ddl>map(table -> new Ddl.Unknown(table, reason))
-                            .toList());
+                    tables.stream().<Ddl>map(table -> new Ddl.Unknown(table, reason(e))).toList());
+        }
+    }
+
+    /** The tables that a statement names if it ran under {@code ANSI_QUOTES} after all. */
+    private static Set<TableId> namesInDoubleQuotes(String sql, DdlSession session) {
+        StatementReader reader =
+                new StatementReader(new Lexer(sql, session.withSqlMode("ANSI_QUOTES")).all());
+        try {
+            reader.statement();
+            return reader.named;
+        } catch (RuntimeException e) {
+            return reader.named;
         }
     }
 

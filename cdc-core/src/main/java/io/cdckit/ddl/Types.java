@@ -162,8 +162,12 @@ final class Types {
                                     : BLOBS.get(TEXTS.indexOf(name));
             return ColumnType.of(binary, length, UNSPECIFIED);
         }
-        List<String> labels = charset.equals(Charsets.BINARY) ? type.labels() : type.labels().stream().map(Defaults.SPACE::trimTrailingFrom).toList();
-return ColumnType.of(name, length, UNSPECIFIED).withLabels(labels)
+        List<String> labels =
+                charset.equals(Charsets.BINARY)
+                        ? type.labels()
+                        : type.labels().stream().map(Defaults.SPACE::trimTrailingFrom).toList();
+        return ColumnType.of(name, length, UNSPECIFIED)
+                .withLabels(labels)
                 .withCharset(charset, collation);
     }
 

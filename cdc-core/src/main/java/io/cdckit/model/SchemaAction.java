@@ -30,7 +30,7 @@ public sealed interface SchemaAction {
     /**
      * A table that was not captured took this name, as at the end of an online schema change. The
      * stream has not carried that table's rows. The change has no {@code before} if the name was
-     * free.
+     * free, or its last table is not known.
      */
     record ReplaceTable(TableDefinition definition) implements SchemaAction {}
 

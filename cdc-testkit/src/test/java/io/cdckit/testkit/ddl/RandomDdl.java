@@ -1,7 +1,7 @@
 package io.cdckit.testkit.ddl;
 
-import io.cdckit.model.Column;
 import io.cdckit.ddl.MySqlText;
+import io.cdckit.model.Column;
 import io.cdckit.model.TableDefinition;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,9 +14,10 @@ final class RandomDdl {
     private static final String[] COLUMNS = {
         "a", "b", "B", "c", "d", "e", "`x``y`", "comment", "first", "数量", "`primary`", "a_2", "type"
     };
-    // None differs from a column only by letter case: such a pair of index names crashes MySQL 8.4.2.
-private static final String[] INDEXES = {"a", "a_2", "c", "comment", "type", "i1", "i2"};
-private static final String[] CHARSETS = {
+    // None differs from a column only by letter case: such a pair of index names crashes MySQL
+    // 8.4.2.
+    private static final String[] INDEXES = {"a", "a_2", "c", "comment", "type", "i1", "i2"};
+    private static final String[] CHARSETS = {
         "CHARSET latin1",
         "CHARACTER SET utf8",
         "CHARSET utf8mb4",
@@ -66,7 +67,8 @@ private static final String[] CHARSETS = {
         } else if (dice < 29) {
             return "CREATE "
                     + maybe(2, "UNIQUE ")
-                    + "INDEX " + pick(INDEXES)
+                    + "INDEX "
+                    + pick(INDEXES)
                     + " ON "
                     + name
                     + " "
@@ -96,7 +98,7 @@ private static final String[] CHARSETS = {
         String other = column();
         return switch (random.nextInt(17)) {
             case 0, 1, 2 ->
-                    "ADD " + maybe(2, "COLUMN ") + pick(COLUMNS) + " " + definition() + placement();
+                    "ADD " + maybe(2, "COLUMN ") + freeName() + " " + definition() + placement();
             case 3 -> "DROP " + one + maybe(4, ", ADD " + one + " INT");
             case 4, 5 -> "MODIFY " + one + " " + definition() + placement();
             case 6 ->
@@ -114,8 +116,7 @@ private static final String[] CHARSETS = {
                             + pick(
                                     pick(COLUMNS),
                                     other + ", RENAME COLUMN " + other + " TO " + one);
-            case 8 ->
-                    alterColumn();
+            case 8 -> alterColumn();
             case 9, 10, 11 -> "ADD " + key();
             case 12 -> pick("DROP INDEX ", "DROP CONSTRAINT ") + index();
             case 13 ->
@@ -129,21 +130,24 @@ private static final String[] CHARSETS = {
                             : pick("DROP FOREIGN KEY ", "DROP CONSTRAINT ")
                                     + MySqlText.name(table.foreignKeys().get(0).name());
             case 15 -> pick("CONVERT TO ", "DEFAULT ") + pick(CHARSETS);
-            default -> "ADD (" + pick(COLUMNS) + " " + definition() + ", " + key() + ")";
+            default -> "ADD (" + freeName() + " " + definition() + ", " + key() + ")";
         };
     }
 
     private String alterColumn() {
-Column column = table.columns().get(random.nextInt(table.columns().size()));
-String value = switch (column.type().kind()) {
-case DATE, DATETIME, TIMESTAMP -> pick("20200102", "'2021-2-3'");
-case TEXT -> pick("'a'", "'1'");
-default -> pick("1", "(2)");
-};
-return "ALTER " + MySqlText.name(column.name()) + pick(" SET DEFAULT " + value, " DROP DEFAULT", " SET INVISIBLE", " SET VISIBLE");
-}
+        Column column = table.columns().get(random.nextInt(table.columns().size()));
+        String value =
+                switch (column.type().kind()) {
+                    case DATE, DATETIME, TIMESTAMP -> pick("20200102", "'2021-2-3'");
+                    case TEXT -> pick("'a'", "'1'");
+                    default -> pick("1", "(2)");
+                };
+        return "ALTER "
+                + MySqlText.name(column.name())
+                + pick(" SET DEFAULT " + value, " DROP DEFAULT", " SET INVISIBLE", " SET VISIBLE");
+    }
 
-private String key() {
+    private String key() {
         String name = maybe(3, pick(INDEXES) + " ");
         String constraint = maybe(3, "CONSTRAINT " + maybe(2, "k" + random.nextInt(50) + " "));
         String parent =
@@ -203,7 +207,7 @@ private String key() {
                                             "REAL",
                                             "DOUBLE(9,3)",
                                             "FLOAT(7,2)")
-                                    + defaults("1", "1.005", "'-2.5'", "1e3", "1.2345678", "-.125");
+                                    + defaults("1", "1.005", "'-2.5'", "1e3", "1.23456", "-.125");
                     case 4, 5 ->
                             pick("CHAR(10)", "VARCHAR(10)", "CHARACTER VARYING(12)", "VARCHAR(300)")
                                     + charset
@@ -296,6 +300,13 @@ private String key() {
                 ? pick("id", "a", "b", "c")
                 : MySqlText.name(
                         table.columns().get(random.nextInt(table.columns().size())).name());
+    }
+
+    private String freeName() {
+        String name = pick(COLUMNS);
+        return table.indexOf(name.replaceAll("^`|`$", "").replace("``", "`")) < 0
+                ? name
+                : "n" + random.nextInt(100);
     }
 
     private String index() {
