@@ -97,7 +97,7 @@ final class ColumnReader {
         boolean implicitNotNull =
                 type.name() == MySqlType.TIMESTAMP && !session.explicitDefaultsForTimestamp();
         boolean allowsNull =
-                !primary && !autoIncrement && (nullable != null ? nullable : !implicitNotNull);
+                !primary && (nullable != null ? nullable : !implicitNotNull);
         return Defaults.stored(
                 new Column(
                         name,
@@ -204,7 +204,10 @@ final class ColumnReader {
                         masked.take(attributes.poll(), ColumnDefault.class).kind()
                                 == ColumnDefault.Kind.NOW;
             }
-            case "AUTO_INCREMENT" -> autoIncrement = true;
+            case "AUTO_INCREMENT" -> {
+autoIncrement = true;
+nullable = false;
+}
             case "SERIAL" -> {
                 follows("DEFAULT");
                 follows("VALUE");
@@ -251,7 +254,8 @@ final class ColumnReader {
 
     private void serial() {
         autoIncrement = true;
-        unique = true;
+unique = true;
+nullable = false;
     }
 
     private ColumnType type(String spelling) {

@@ -106,7 +106,9 @@ public final class MySqlText {
                     .append(column.generatedAs())
                     .append(column.stored() ? ") STORED" : ") VIRTUAL");
         }
-        sql.append(column.nullable() ? " NULL" : " NOT NULL");
+        // AUTO_INCREMENT implies NOT NULL, unless NULL follows it.
+sql.append(column.autoIncrement() ? " AUTO_INCREMENT" : "");
+sql.append(column.nullable() ? " NULL" : " NOT NULL");
         if (type.srid() != null) {
             sql.append(" SRID ").append(type.srid());
         }
@@ -116,8 +118,7 @@ public final class MySqlText {
         if (column.onUpdateNow()) {
             sql.append(" ON UPDATE CURRENT_TIMESTAMP").append(precision(type));
         }
-        sql.append(column.autoIncrement() ? " AUTO_INCREMENT" : "")
-                .append(column.invisible() ? " INVISIBLE" : "");
+        sql.append(column.invisible() ? " INVISIBLE" : "");
         if (column.comment() != null) {
             sql.append(" COMMENT ").append(literal(column.comment()));
         }

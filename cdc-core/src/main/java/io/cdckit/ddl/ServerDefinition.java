@@ -82,7 +82,9 @@ final class ServerDefinition {
         TableDefinition printed = Definitions.parse(sql, session);
         List<Column> columns = new ArrayList<>();
         for (Column column : printed.columns()) {
-            columns.add(withExactDefault(withExactLabels(column)));
+            // A column that is AUTO_INCREMENT NULL is printed without the NULL.
+boolean nullable = column.nullable() || (column.autoIncrement() && sql.contains("\n  " + MySqlText.name(column.name()) + " " + MySqlText.type(column.type()) + " AUTO_INCREMENT"));
+columns.add(withExactDefault(withExactLabels(column.withNullable(nullable))));
         }
         return printed.toBuilder().columns(columns).build();
     }

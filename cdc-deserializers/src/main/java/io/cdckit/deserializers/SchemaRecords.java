@@ -1,5 +1,6 @@
 package io.cdckit.deserializers;
 
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -34,7 +35,9 @@ import org.jspecify.annotations.Nullable;
 final class SchemaRecords {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** The records do not say which mode a statement ran under, so these are tried in turn. */
+    private static final Pattern SPLIT = Pattern.compile("(?i)DROP|RENAME");
+
+/** The records do not say which mode a statement ran under, so these are tried in turn. */
     private static final List<String> SQL_MODES =
             List.of("", "ANSI_QUOTES", "NO_BACKSLASH_ESCAPES");
 
@@ -63,9 +66,14 @@ final class SchemaRecords {
         return value.type() == Schema.Type.STRUCT && value.field("historyRecord") != null;
     }
 
-    void read(SourceRecord record, Collector<DataChangeInfo> out) {
+    /** Whether this record is of a kind that Debezium splits by table. */
+static boolean mayBeOneOfSeveral(SourceRecord record) {
+return SPLIT.matcher(history(record).path("ddl").asText()).lookingAt();
+}
+
+void read(SourceRecord record, Collector<DataChangeInfo> out) {
         Struct source = ((Struct) record.value()).getStruct("source");
-        JsonNode history = history(record, source);
+        JsonNode history = history(record);
         String statement = history.path("ddl").asText();
         String event = source.get("file") + ":" + source.get("pos");
         if (event.equals(lastEvent) && statement.equals(lastStatement)) {
@@ -83,7 +91,8 @@ final class SchemaRecords {
         }
     }
 
-    private static JsonNode history(SourceRecord record, Struct source) {
+    private static JsonNode history(SourceRecord record) {
+Struct source = ((Struct) record.value()).getStruct("source");
         try {
             return JSON.readTree(((Struct) record.value()).getString("historyRecord"));
         } catch (JsonProcessingException e) {

@@ -129,7 +129,9 @@ class SchemaRecordsITCase {
                                                 change -> describe(change).equals("INSERT late")));
             }
 
-            List<DataChangeInfo> changes = second.list();
+            // With GTIDs, a plain MySqlSource reads the last DDL again if no transaction followed it.
+assertThat(second.list().get(0).position()).isEqualTo(first.list().get(3).position());
+List<DataChangeInfo> changes = second.list().subList(1, second.size());
             assertThat(changes.stream().map(SchemaRecordsITCase::describe))
                     .containsExactly(
                             "INSERT boxes",
