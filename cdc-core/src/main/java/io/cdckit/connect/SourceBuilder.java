@@ -3,6 +3,7 @@ package io.cdckit.connect;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
+import io.cdckit.format.Formats;
 import com.google.common.collect.MapMaker;
 import io.cdckit.connect.internal.CdcSource;
 import io.cdckit.connect.internal.ChangeSource;
@@ -149,7 +150,7 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
      * @throws SetupException with every problem that keeps the job from running correctly
      */
     public final DataStream<DataChangeInfo> read(StreamExecutionEnvironment env) {
-        return read(env, new Unchanged());
+        return read(env, Formats.model());
     }
 
     /** Like {@link #read(StreamExecutionEnvironment)}, giving a format's records. */
@@ -223,17 +224,5 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
     @SuppressWarnings("unchecked")
     private B self() {
         return (B) this;
-    }
-
-    private record Unchanged() implements ChangeFormat<DataChangeInfo> {
-        @Override
-        public void format(DataChangeInfo change, Collector<DataChangeInfo> out) {
-            out.collect(change);
-        }
-
-        @Override
-        public TypeInformation<DataChangeInfo> producedType() {
-            return TypeInformation.of(DataChangeInfo.class);
-        }
     }
 }

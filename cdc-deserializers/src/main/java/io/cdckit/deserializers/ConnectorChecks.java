@@ -1,5 +1,8 @@
 package io.cdckit.deserializers;
 
+import com.google.common.base.CharMatcher;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import io.cdckit.connect.SetupException;
 import io.cdckit.connect.StartMode;
 import io.cdckit.connect.TablePattern;
@@ -16,21 +19,6 @@ import java.util.Map;
 /** The preflight checks for what only the connector cannot read. */
 final class ConnectorChecks {
     private static final String USE_EXACT = "read with MySqlCdc (--reader exact).";
-
-    /** Each keyless table's columns that can split it, the best first; or a NULL if it has none. */
-    private static final String CHUNK_KEYS =
-            """
-            SELECT t.TABLE_SCHEMA, t.TABLE_NAME, c.COLUMN_NAME
-            FROM information_schema.TABLES t
-            LEFT JOIN information_schema.COLUMNS c
-              ON c.TABLE_SCHEMA = t.TABLE_SCHEMA AND c.TABLE_NAME = t.TABLE_NAME
-              AND c.IS_NULLABLE = 'NO' AND c.DATA_TYPE IN ('bigint', 'int', 'mediumint',
-                'smallint', 'tinyint', 'decimal', 'varchar', 'char', 'datetime', 'date')
-            WHERE t.TABLE_TYPE = 'BASE TABLE' AND t.TABLE_SCHEMA IN (%s)
-              AND NOT EXISTS (SELECT 1 FROM information_schema.STATISTICS s
-                WHERE s.TABLE_SCHEMA = t.TABLE_SCHEMA AND s.TABLE_NAME = t.TABLE_NAME
-                  AND s.INDEX_NAME = 'PRIMARY')
-            ORDER BY c.COLUMN_KEY = '', c.DATA_TYPE NOT IN ('bigint', 'int'), c.ORDINAL_POSITION""";
 
     private ConnectorChecks() {}
 
@@ -55,6 +43,9 @@ final class ConnectorChecks {
                     "Do not use the connector here: " + USE_EXACT);
         }
         checkColumns(inspection);
+        if (settings.start().readsSnapshot() && !inspection.failed("grant")) {
+            checkChunks(inspection);
+        }
         if (settings.start() instanceof StartMode.AtTime at
                 && !inspection.job().mayResume()
                 && !inspection.failed("grant")
@@ -90,31 +81,43 @@ final class ConnectorChecks {
                     "The connector cannot read the VECTOR column " + Inspection.list(vectors) + ".",
                     "Leave the table out, or " + USE_EXACT);
         }
-        if (!inspection.settings().start().readsSnapshot()) {
-            return;
-        }
-        Map<TableId, String> keys = chunkKeys(connection, tables);
-        keys.values().removeIf(column -> !column.isEmpty());
-        if (!keys.isEmpty()) {
+    }
+
+    private static void checkChunks(Inspection inspection) throws SQLException {
+        ChunkKeys keys = ChunkKeys.find(inspection.connection(), inspection.settings().tables());
+        if (!keys.unsplittable().isEmpty()) {
             inspection.error(
                     "primary-key",
-                    Inspection.list(keys.keySet())
+                    Inspection.list(keys.unsplittable())
                             + " has no primary key and no NOT NULL number, date or short text, so"
                             + " the connector's chunks would miss rows.",
                     "Add a primary key, or " + USE_EXACT);
         }
+        if (!keys.unordered().isEmpty()) {
+            inspection.warning(
+                    "chunk-key",
+                    Inspection.list(keys.unordered())
+                            + " has no numeric key. So that the connector loses no change made"
+                            + " during the snapshot, such changes to any table may come twice.",
+                    "To get each once, " + USE_EXACT);
+        }
     }
 
-    /** For each keyless table, the column to split its snapshot by, or an empty string. */
-    static Map<TableId, String> chunkKeys(Connection connection, TablePattern tables)
-            throws SQLException {
-        Map<TableId, String> keys = new LinkedHashMap<>();
-        for (List<String> row :
-                MySqlServer.queryIn(
-                        connection, CHUNK_KEYS, MySqlServer.databases(connection, tables))) {
-            keys.putIfAbsent(MySqlServer.tableOf(row), row.get(2));
+    /** The binlog client decodes names in the JVM's charset, and skips tables it then misreads. */
+    static void requireReadableNames(SourceSettings settings) throws SQLException {
+        if (Charset.defaultCharset().equals(StandardCharsets.UTF_8)) {
+            return;
         }
-        keys.keySet().removeIf(table -> !tables.matches(table));
-        return keys;
+        try (Connection connection = settings.database().connect()) {
+            for (TableId table : MySqlServer.tables(connection, settings.tables())) {
+                if (!CharMatcher.ascii().matchesAllOf(table.toString())) {
+                    throw new SetupException(
+                            "The connector would miss the changes of %s, as this JVM's charset is %s."
+                                            .formatted(table, Charset.defaultCharset())
+                                    + " Start the TaskManagers with -Dfile.encoding=UTF-8, or "
+                                    + USE_EXACT);
+                }
+            }
+        }
     }
 }

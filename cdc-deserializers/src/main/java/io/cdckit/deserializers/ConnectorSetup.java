@@ -66,16 +66,14 @@ record ConnectorSetup(
 
     private void nameChunkKeys(MySqlSourceBuilder<?> builder) {
         try (Connection connection = settings.database().connect()) {
-            ConnectorChecks.chunkKeys(connection, settings.tables())
+            ChunkKeys keys = ChunkKeys.find(connection, settings.tables());
+            keys.chosen()
                     .forEach(
-                            (table, column) -> {
-                                if (!column.isEmpty()) {
+                            (table, column) ->
                                     builder.chunkKeyColumn(
-                                            new ObjectPath(
-                                                    regex(table.database()), regex(table.table())),
-                                            column);
-                                }
-                            });
+                                            new ObjectPath(regex(table.database()), regex(table.table())),
+                                            column));
+            builder.skipSnapshotBackfill(!keys.unordered().isEmpty());
         } catch (SQLException e) {
             throw Faults.explain(settings.database(), e);
         }

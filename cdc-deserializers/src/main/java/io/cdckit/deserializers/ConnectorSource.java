@@ -40,6 +40,7 @@ record ConnectorSource(ConnectorSetup setup)
     @Override
     public SourceReader<DataChangeInfo, MySqlSplit> createReader(
             SourceReaderContext context, ReadProgress progress) throws Exception {
+        ConnectorChecks.requireReadableNames(setup.settings());
         ConnectorRecords records = new ConnectorRecords(setup.settings(), progress);
         return new ConnectorReader(
                 connector(setup.settings().start(), records).createReader(context),

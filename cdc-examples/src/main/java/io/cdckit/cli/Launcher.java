@@ -2,6 +2,8 @@ package io.cdckit.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 import com.google.common.base.Throwables;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -47,6 +49,7 @@ public final class Launcher {
     static CommandLine commandLine() {
         return new CommandLine(new Launcher())
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(Launcher::misused)
                 .setExecutionExceptionHandler(
                         (failure, command, parsed) -> {
                             command.getErr().println("Error: " + message(failure));
@@ -54,15 +57,24 @@ public final class Launcher {
                         });
     }
 
+    /** A stray argument is often a URL, so its passwords are hidden. */
+    private static int misused(ParameterException failure, String[] arguments) {
+        CommandLine command = failure.getCommandLine();
+        String message = String.valueOf(failure.getMessage());
+        command.getErr().println(message.replaceAll("(?i)(password=|://[^:/@]*:(?=[^']*@))[^']*", "$1***"));
+        if (!UnmatchedArgumentException.printSuggestions(failure, command.getErr())) {
+            command.usage(command.getErr());
+        }
+        return CommandLine.ExitCode.USAGE;
+    }
+
     /** What the kit had to say about a failure, without the layers that Flink wraps around it. */
     static String message(Throwable failure) {
         List<Throwable> chain = Throwables.getCausalChain(failure);
         return chain.stream()
-                .filter(
-                        cause ->
-                                cause.getClass().getName().startsWith("io.cdckit.")
-                                        || thrownByTheKit(cause))
+                .filter(cause -> cause.getClass().getName().startsWith("io.cdckit."))
                 .findFirst()
+                .or(() -> chain.stream().filter(Launcher::thrownByTheKit).findFirst())
                 .map(Throwable::getMessage)
                 .orElse(chain.get(chain.size() - 1).toString());
     }

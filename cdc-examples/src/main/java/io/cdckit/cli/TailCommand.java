@@ -1,6 +1,69 @@
 package io.cdckit.cli;
 
-import picocli.CommandLine.Command;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "tail")
-final class TailCommand {}
+import com.google.common.base.Throwables;
+import io.cdckit.connect.Checkpoints;
+import io.cdckit.deserializers.CdcDeserializer;
+import io.cdckit.deserializers.ConnectorCdc;
+import io.cdckit.format.Formats;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.FileUtils;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "tail", description = "Prints changes, one JSON line each.", sortOptions = false)
+final class TailCommand implements Callable<Integer> {
+    @Mixin SourceOptions source;
+    @Mixin ReaderOptions reader;
+
+    @Option(
+            names = "--format",
+            paramLabel = "NAME",
+            description =
+                    "json (default), flat, debezium, canal, maxwell, or raw for the connector's"
+                            + " own records.")
+    String format = "json";
+
+    @Override
+    public Integer call() throws Exception {
+        // Checkpoints let the job go on where it was after a lost connection.
+        Path state = Files.createTempDirectory("cdc-tail-");
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(state.toFile())));
+        StreamExecutionEnvironment env = LocalRun.environment(1);
+        Checkpoints.enable(env, state.toString(), Duration.ofSeconds(2));
+        Configuration patience = new Configuration();
+        patience.setString("restart-strategy.exponential-delay.attempts-before-reset-backoff", "10");
+        env.configure(patience);
+        lines(env).sinkTo(new LineSink());
+        try {
+            LocalRun.execute(env, "tail");
+        } catch (Exception e) {
+            if (!(Throwables.getRootCause(e) instanceof LineSink.Closed)) {
+                throw e;
+            }
+        }
+        return 0;
+    }
+
+    private DataStream<byte[]> lines(StreamExecutionEnvironment env) {
+        if (!format.strip().equalsIgnoreCase("raw")) {
+            return reader.builder(source).read(env, Formats.named(format).bytes());
+        }
+        ConnectorCdc connector = reader.configure(ConnectorCdc.from(source.database()), source);
+        return env.fromSource(
+                        connector.<String>sourceBuilder().deserializer(CdcDeserializer.raw()).build(),
+                        WatermarkStrategy.noWatermarks(),
+                        "MySQL")
+                .map(text -> text.getBytes(UTF_8));
+    }
+}

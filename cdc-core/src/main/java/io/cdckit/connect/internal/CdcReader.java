@@ -110,7 +110,7 @@ final class CdcReader<T, S extends SourceSplit>
         } catch (ExceptionInChainedOperatorException e) {
             throw e;
         } catch (Exception e) {
-            throw Faults.setupFault(settings.database(), e).map(Exception.class::cast).orElse(e);
+            throw Faults.ofReader(settings.database(), e);
         }
         if (status != InputStatus.MORE_AVAILABLE
                 || output.sinceWatermark() >= CHANGES_PER_WATERMARK) {

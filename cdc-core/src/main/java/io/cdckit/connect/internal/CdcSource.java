@@ -66,7 +66,7 @@ public final class CdcSource<T, S extends SourceSplit, E> implements Source<T, S
         try {
             return step.call();
         } catch (Exception e) {
-            throw Faults.setupFault(settings.database(), e).map(Exception.class::cast).orElse(e);
+            throw Faults.ofReader(settings.database(), e);
         }
     }
 

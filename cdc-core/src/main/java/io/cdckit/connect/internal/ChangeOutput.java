@@ -2,6 +2,7 @@ package io.cdckit.connect.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.cdckit.format.ConversionException;
 import io.cdckit.connect.SetupException;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Operation;
@@ -87,6 +88,8 @@ final class ChangeOutput<T> implements ReaderOutput<DataChangeInfo> {
         }
         try {
             first.collect(change);
+        } catch (ConversionException e) {
+            throw e.at(change.position());
         } catch (IllegalArgumentException e) {
             // The stages would refuse this change again after every restart. What operators
             // further down throw arrives wrapped, and is not caught here.

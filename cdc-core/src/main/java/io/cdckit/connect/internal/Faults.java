@@ -1,5 +1,9 @@
 package io.cdckit.connect.internal;
 
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.cdckit.format.ConversionException;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import io.cdckit.connect.Database;
@@ -25,6 +29,7 @@ public final class Faults {
         }
     }
 
+    private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
     private static final List<Known> KNOWN =
             List.of(
                     new Known(
@@ -111,11 +116,25 @@ public final class Faults {
         for (Throwable cause : Throwables.getCausalChain(failure)) {
             if (cause instanceof SetupException known) {
                 return Optional.of(known);
+            } else if (cause instanceof ConversionException) {
+                return Optional.of(new SetupException(String.valueOf(cause.getMessage()), cause));
             }
         }
         return Optional.of(diagnose(database, failure))
                 .filter(Diagnosis::lasting)
                 .map(diagnosis -> new SetupException(diagnosis.toString(), failure));
+    }
+
+    /** What a reader should throw for a failure. One that a restart may cure is logged. */
+    static Exception ofReader(Database database, Exception failure) {
+        Optional<SetupException> lasting = setupFault(database, failure);
+        if (lasting.isPresent()) {
+            return lasting.get();
+        }
+        Throwable root = Throwables.getRootCause(failure);
+        // Other messages, such as Debezium's, can quote a row.
+        LOG.warn("Reading from {} failed: {}", database, root instanceof IOException ? root.toString() : root.getClass().getName());
+        return failure;
     }
 
     /** A failed query or connection, in words: a {@link SetupException} if it is one. */
