@@ -34,7 +34,7 @@ public final class ConnectorDefaults {
         // look.
         properties.setProperty("database.jdbc.driver", SnapshotDriver.class.getName());
         properties.setProperty("database.database.jdbc.driver", SnapshotDriver.class.getName());
-        properties.setProperty("column.propagate.source.type", "(?s).*");
+        
         // A snapshot chunk and a lone commit both wait out one poll, which is 500 ms by default.
         properties.setProperty("poll.interval.ms", "5");
         return properties;

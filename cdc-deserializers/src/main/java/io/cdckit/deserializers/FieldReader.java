@@ -5,9 +5,9 @@ import io.cdckit.deserializers.internal.MendingConverter;
 import io.cdckit.deserializers.internal.PackedDates;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
+import io.cdckit.model.Geometry;
 import io.cdckit.model.MySqlType;
 import java.math.BigDecimal;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.data.Field;
 import org.jspecify.annotations.Nullable;
@@ -16,19 +16,16 @@ import org.jspecify.annotations.Nullable;
  * A Connect field as a column, with the step from the field's values to the model's.
  *
  * @param convert absent where the values are the model's already
+ * @param unreadable the object that stands for a value the connector could not read, if any does
  */
-record FieldReader(Column column, @Nullable UnaryOperator<Object> convert) {
+record FieldReader(Column column, @Nullable UnaryOperator<Object> convert, @Nullable Object unreadable) {
 
-    static FieldReader of(Field field) {
+    static FieldReader of(Field field, boolean inKey) {
         ColumnType declared = DeclaredTypes.of(field.schema());
-        Map<String, String> parameters = field.schema().parameters();
-        String nullable = parameters == null ? null : parameters.get(MendingConverter.NULLABLE);
-        if (declared == null || nullable == null) {
+        if (declared == null || !MendingConverter.wrote(field.schema())) {
             return StockFields.reader(field, declared);
         }
-        return new FieldReader(
-                Column.of(field.name(), declared, Boolean.parseBoolean(nullable)),
-                mended(declared));
+        return new FieldReader(Column.of(field.name(), declared, !inKey), mended(declared), MendingConverter.unreadable(field.schema()));
     }
 
     /** Undoes the encodings of {@link MendingConverter}. */
@@ -43,6 +40,7 @@ record FieldReader(Column column, @Nullable UnaryOperator<Object> convert) {
             case TIMESTAMP -> value -> Values.timestamp((Long) value);
             case TIME -> value -> Values.time((Long) value);
             case BYTES -> Values::bytes;
+            case GEOMETRY -> value -> Geometry.fromMySql(Values.bytes(value));
             default -> null;
         };
     }

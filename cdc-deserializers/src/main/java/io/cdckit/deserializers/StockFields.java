@@ -3,6 +3,7 @@ package io.cdckit.deserializers;
 import static io.cdckit.model.ColumnType.UNSPECIFIED;
 import static java.util.Objects.requireNonNullElse;
 
+import io.cdckit.deserializers.internal.Labels;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.Geometry;
@@ -38,7 +39,7 @@ final class StockFields {
                 return this;
             }
             if (declared.kind() == type.kind()) {
-                return type.labels().isEmpty() ? new Reading(declared, convert) : this;
+                return new Reading(declared, convert);
             }
             UnaryOperator<Object> retype = retype(type.kind(), declared);
             if (retype == null) {
@@ -56,7 +57,7 @@ final class StockFields {
         Reading reading = reading(field.schema()).as(declared);
         return new FieldReader(
                 Column.of(field.name(), reading.type(), field.schema().isOptional()),
-                reading.convert());
+                reading.convert(), null);
     }
 
     private static Reading reading(Schema schema) {
@@ -151,7 +152,7 @@ final class StockFields {
     }
 
     private static Reading labelled(MySqlType name, Map<String, String> parameters) {
-        Labels labels = new Labels(parameters.getOrDefault("allowed", ""));
+        Labels labels = new Labels(parameters.getOrDefault(Labels.PARAMETER, ""));
         return new Reading(
                 ColumnType.of(name).withLabels(labels.all()), labels.mender(name == MySqlType.SET));
     }

@@ -14,35 +14,28 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the row images of one table, for as long as its Connect schema stays the same. */
 final class TableReader {
-    private record Slot(Field field, @Nullable UnaryOperator<Object> convert, boolean nullable) {}
+    private record Slot(Field field, @Nullable UnaryOperator<Object> convert, @Nullable Object unreadable) {}
 
     private final TableDefinition definition;
     private final Slot[] slots;
 
     TableReader(TableId table, Schema row, @Nullable Schema key) {
-        List<FieldReader> readers = row.fields().stream().map(FieldReader::of).toList();
-        definition =
-                TableDefinition.builder(table)
-                        .columns(readers.stream().map(FieldReader::column).toList())
-                        .primaryKey(keyColumns(row, key))
-                        .build();
+        List<String> keyColumns = keyColumns(row, key);
+        List<FieldReader> readers = row.fields().stream().map(field -> FieldReader.of(field, keyColumns.contains(field.name()))).toList();
+        definition = TableDefinition.builder(table)
+                .columns(readers.stream().map(FieldReader::column).toList())
+                .primaryKey(keyColumns)
+                .build();
         slots = new Slot[readers.size()];
         for (int i = 0; i < slots.length; i++) {
             FieldReader reader = readers.get(i);
-            slots[i] =
-                    new Slot(
-                            withoutDefault(row.fields().get(i)),
-                            reader.convert(),
-                            reader.column().nullable());
+            slots[i] = new Slot(withoutDefault(row.fields().get(i)), reader.convert(), reader.unreadable());
         }
     }
 
-    /**
-     * Debezium's column filters can leave part of the key out of the rows, which then have none.
-     */
+    /** Debezium's column filters can leave part of the key out of the rows, which then have none. */
     private static List<String> keyColumns(Schema row, @Nullable Schema key) {
-        List<String> names =
-                key == null ? List.of() : key.fields().stream().map(Field::name).toList();
+        List<String> names = key == null ? List.of() : key.fields().stream().map(Field::name).toList();
         return names.stream().allMatch(name -> row.field(name) != null) ? names : List.of();
     }
 
@@ -63,14 +56,11 @@ final class TableReader {
         for (int i = 0; i < slots.length; i++) {
             Slot slot = slots[i];
             Object value = row.get(slot.field);
-            if (value == null) {
-                if (!slot.nullable) {
-                    throw failure(i, "the connector gave no value for this NOT NULL column");
+            if (value != null) {
+                if (value == slot.unreadable) {
+                    throw failure(i);
                 }
-            } else if (slot.convert == null) {
-                values[i] = value;
-            } else {
-                values[i] = convert(i, slot.convert, value);
+                values[i] = slot.convert == null ? value : convert(i, slot.convert, value);
             }
         }
         return RowImage.wrap(definition, values);
@@ -80,27 +70,15 @@ final class TableReader {
         try {
             return convert.apply(value);
         } catch (RuntimeException e) {
-            // The cause is left out: its message may quote the value.
-            throw failure(
-                    index,
-                    "the connector gave a "
-                            + value.getClass().getSimpleName()
-                            + " that is no "
-                            + definition.columns().get(index).type().name()
-                            + " ("
-                            + e.getClass().getSimpleName()
-                            + ")");
+            throw failure(index); // without the cause, whose message may quote the value
         }
     }
 
-    private ConversionException failure(int index, String reason) {
+    private ConversionException failure(int index) {
         Column column = definition.columns().get(index);
-        return new ConversionException(
-                table(),
-                column.name(),
-                null,
-                reason
-                        + ". Remove any Debezium converter or column mapper of your own from it; if there is none, the"
-                        + " connector has lost track of the table's definition, and needs a new snapshot.");
+        return new ConversionException(table(), column.name(), null,
+                "the connector's value is no " + column.type().name()
+                        + ". Remove any Debezium converter of your own from the column. If there is none,"
+                        + " the connector has lost track of the table's definition and needs a new snapshot.");
     }
 }

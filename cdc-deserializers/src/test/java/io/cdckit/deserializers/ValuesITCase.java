@@ -18,12 +18,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every value against MySQL's, from snapshot and binlog. The JVM is in New York. */
 class ValuesITCase {
-    private static final String ZERO = "0000-00-00 00:00:00.000000";
-
     /** What the binlog client destroys under any settings: see docs/connector-limits.md. */
     private static final Map<String, String> DESTROYED =
             Map.ofEntries(
-                    entry("character-sets streamed.l#4", "A" + "\uFFFD".repeat(5) + "Z"),
                     entry("negative-time streamed.t#4", "PT-2H-4M-3S"),
                     entry("negative-time streamed.t2#4", "PT-2H-4M-4S"),
                     entry("zero-and-partial-dates streamed.d#1", "null"),
@@ -31,8 +28,10 @@ class ValuesITCase {
                     entry("zero-and-partial-dates streamed.d#4", "null"),
                     entry("zero-and-partial-dates streamed.dt#1", "null"),
                     entry("zero-and-partial-dates streamed.dt#3", "null"),
-                    entry("zero-and-partial-dates streamed.d_required#3", ZERO),
-                    entry("zero-and-partial-dates streamed.dt_required#3", ZERO));
+                    entry("zero-and-partial-dates streamed.d_required#1", "null"),
+entry("zero-and-partial-dates streamed.d_required#3", "null"),
+entry("zero-and-partial-dates streamed.dt_required#1", "null"),
+entry("zero-and-partial-dates streamed.dt_required#3", "null"));
 
     /** Values that every handling mode of Debezium can carry. */
     private static final CaseFile ORDINARY =
@@ -52,12 +51,15 @@ class ValuesITCase {
             new CaseFile(
                     "spellings",
                     """
+            SET sql_mode = '';
             CREATE TABLE hidden (id INT PRIMARY KEY, a INT INVISIBLE, b INT AS (id * 2), c TINYINT(1) UNSIGNED,
-              z DECIMAL(6,2) ZEROFILL, y INT(6) ZEROFILL, d DOUBLE(8,3), t TIME(2), dt DATETIME NOT NULL);
+              z DECIMAL(6,2) ZEROFILL, y INT(6) ZEROFILL, d DOUBLE(8,3), t TIME(2), dt DATETIME NOT NULL,
+              s VARCHAR(9) NOT NULL DEFAULT 'x', n INT NOT NULL DEFAULT 1, never DATE NOT NULL DEFAULT '0000-00-00');
             INSERT INTO hidden (id, a, c, z, y, d, t, dt) VALUES (1, 7, 200, 1.5, 42, 1.1, '-00:45:10', NOW())""",
                     """
+            SET sql_mode = '';
             INSERT INTO hidden (id, a, c, z, y, d, t, dt) VALUES (2, 8, 201, 2.5, 43, 2.2, '-00:45:10', NOW());
-            ALTER TABLE hidden MODIFY dt DATETIME;
+            ALTER TABLE hidden MODIFY dt DATETIME, MODIFY s VARCHAR(9) DEFAULT NULL, MODIFY n INT;
             INSERT INTO hidden (id) VALUES (3);
             CREATE TABLE live (id INTEGER PRIMARY KEY, a int1 unsigned, b INT2 ZEROFILL, c MIDDLEINT UNSIGNED,
               d int4 unsigned zerofill, e INT8 SIGNED, f SERIAL, g NUMERIC, h DEC(5), i FIXED(6,1) UNSIGNED, j REAL,
@@ -169,14 +171,15 @@ class ValuesITCase {
         Map<String, String> wrong = ValueCases.wrongValues(ValueCases.FILES, Connector.stock());
 
         assertThat(wrong)
-                .hasSize(44)
+                .hasSize(45)
                 .containsKeys(DESTROYED.keySet().toArray(String[]::new))
                 .contains(
                         entry("date-and-time-extremes streamed.d#4", "2001-01-01"),
                         entry("date-and-time-extremes snapshotted.dt#5", "1582-10-20T10:10:10"),
                         entry("daylight-saving-gaps snapshotted.dt#1", "2023-03-12T03:15:00.250"),
                         entry("decimal-and-float-extremes snapshotted.f#5", "51.5074"),
-                        entry("integer-extremes synonyms.flag#1", "true"),
+                        entry("character-sets streamed.l#4", "A" + "\uFFFD".repeat(5) + "Z"),
+entry("integer-extremes synonyms.flag#1", "true"),
                         entry("integer-extremes synonyms.iu#1", "-194766996"),
                         entry(
                                 "json-documents streamed.doc#9",

@@ -12,7 +12,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a column's type as Debezium reports it: spelled as in the DDL, with no defaults filled in.
+ * Reads a column's type as Debezium reports it: spelled as in the DDL, with no defaults filled in. After a {@code MODIFY} that names no length, the length is still the old type's.
  */
 public final class DeclaredTypes {
     static final String NAME = "__debezium.source.column.type";
@@ -21,6 +21,8 @@ public final class DeclaredTypes {
 
     /** The most bits of precision that {@code FLOAT(p)} keeps in four bytes. */
     private static final int FLOAT_BITS = 24;
+
+    static final String CHARSET = "io.cdckit.charset";
 
     private DeclaredTypes() {}
 
@@ -31,7 +33,12 @@ public final class DeclaredTypes {
         if (parameters == null || name == null) {
             return null;
         }
-        return of(name, number(parameters.get(LENGTH)), number(parameters.get(SCALE)));
+        ColumnType type = of(name, number(parameters.get(LENGTH)), number(parameters.get(SCALE)));
+        if (type == null) {
+            return null;
+        }
+        String labels = parameters.get(Labels.PARAMETER);
+        return type.withCharset(parameters.get(CHARSET), null).withLabels(labels == null ? List.of() : new Labels(labels).all());
     }
 
     private static int number(@Nullable String text) {
@@ -47,7 +54,7 @@ public final class DeclaredTypes {
         }
         boolean unsigned = words.contains("UNSIGNED") || words.contains("ZEROFILL");
         return switch (name) {
-            case TIME, DATETIME, TIMESTAMP -> ColumnType.of(name, UNSPECIFIED, Math.max(0, length));
+            case TIME, DATETIME, TIMESTAMP -> ColumnType.of(name, UNSPECIFIED, length > 6 ? UNSPECIFIED : Math.max(0, length));
             case ENUM, SET, YEAR -> ColumnType.of(name);
             case BIT, CHAR, BINARY -> ColumnType.of(name, length < 0 ? 1 : length, UNSPECIFIED);
             case DECIMAL -> ColumnType.of(name, length, Math.max(0, scale)).withUnsigned(unsigned);
