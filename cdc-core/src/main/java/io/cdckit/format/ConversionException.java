@@ -1,5 +1,6 @@
 package io.cdckit.format;
 
+import io.cdckit.model.TableDefinition;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Position;
 import io.cdckit.model.TableId;
@@ -62,9 +63,11 @@ public final class ConversionException extends RuntimeException {
                         .findFirst()
                         .map(frame -> " at " + frame)
                         .orElse("");
-        ConversionException safe =
-                new ConversionException(
-                        table, column, null, who + " threw " + thrown.getClass().getName() + place);
+        // A definition's own message names a missing column, and has no values.
+        boolean ours =
+                trace.length > 0 && trace[0].getClassName().equals(TableDefinition.class.getName());
+        String what = ours ? thrown.toString() : thrown.getClass().getName() + place;
+        ConversionException safe = new ConversionException(table, column, null, who + " threw " + what);
         safe.setStackTrace(trace);
         return safe;
     }

@@ -38,7 +38,9 @@ public final class Changes {
         return routed(apply(changes, format, true).name("Format changes"));
     }
 
-    /** The changes, transformed. One that cannot be transformed fails the job. */
+    /** The changes, transformed. One that cannot be transformed fails the job. {@link Transforms}
+     * keep the renames they have followed in this operator's state, so give it a uid.
+     */
     public static SingleOutputStreamOperator<DataChangeInfo> transform(
             DataStream<DataChangeInfo> changes, ChangeTransform transform) {
         return apply(changes, transform.into(Formats.model()), false).name("Transform changes");
@@ -66,7 +68,11 @@ public final class Changes {
 
     private static <T> SingleOutputStreamOperator<T> apply(
             DataStream<DataChangeInfo> changes, ChangeFormat<T> format, boolean routes) {
-        return chain(changes, new FormatFunction<>(format, routes), format.producedType());
+        FormatFunction<T> function =
+                format instanceof Piped<T> piped && piped.transform() instanceof Transforms rules
+                        ? new TransformFunction<>(rules, format, routes)
+                        : new FormatFunction<>(format, routes);
+        return chain(changes, function, format.producedType());
     }
 
     private static <I, T> SingleOutputStreamOperator<T> chain(

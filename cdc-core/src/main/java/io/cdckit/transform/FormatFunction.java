@@ -15,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a format, with or without a transform before it, as a Flink operator. */
-final class FormatFunction<T> extends ProcessFunction<DataChangeInfo, T> {
+class FormatFunction<T> extends ProcessFunction<DataChangeInfo, T> {
     static final OutputTag<ConversionFailure> FAILURES =
             new OutputTag<>("conversion-failures", TypeInformation.of(ConversionFailure.class));
 
