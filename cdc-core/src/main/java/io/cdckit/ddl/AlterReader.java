@@ -118,14 +118,12 @@ final class AlterReader {
             }
         } else if (in.at("DISCARD", "TABLESPACE") || in.at("IMPORT", "TABLESPACE")) {
             actions.add(new SchemaAction.ChangeStorage(Expressions.render(in), true));
-        } else if (!in.atAny(
-                "FORCE",
-                "ENABLE",
-                "DISABLE",
-                "WITH",
-                "WITHOUT",
-                "SECONDARY_LOAD",
-                "SECONDARY_UNLOAD")) {
+        } else if (in.acceptAny("FORCE", "SECONDARY_LOAD", "SECONDARY_UNLOAD")) {
+            in.expectEnd();
+        } else if (in.acceptAny("ENABLE", "DISABLE", "WITH", "WITHOUT")) {
+            in.acceptAny("KEYS", "VALIDATION");
+            in.expectEnd();
+        } else {
             options.read(in);
         }
     }

@@ -248,7 +248,9 @@ final class Alteration {
                     && column.defaultValue() == null
                     && column.generatedAs() == null) {
                 if (first && !column.onUpdateNow()) {
-                    ColumnDefault now = new ColumnDefault(ColumnDefault.Kind.NOW, "");
+                    // An old column that was declared without a default gains only the ON UPDATE.
+                    ColumnDefault now =
+                            slot.declared ? new ColumnDefault(ColumnDefault.Kind.NOW, "") : null;
                     slot.column =
                             new Column(
                                     column.name(),

@@ -54,7 +54,10 @@ final class Application {
             } else if (part instanceof Ddl.Rename rename) {
                 rename(rename.steps());
             } else if (part instanceof Ddl.Unknown unknown) {
-                unparsed(known(unknown.table()), unknown.reason());
+                TableId table = known(unknown.table());
+                if (!(unknown.ifNotExists() && tracked.exists(table))) {
+                    unparsed(table, unknown.reason());
+                }
             } else {
                 database(part);
             }

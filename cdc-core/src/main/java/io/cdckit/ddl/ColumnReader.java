@@ -96,8 +96,7 @@ final class ColumnReader {
         ColumnType type = type(spelling);
         boolean implicitNotNull =
                 type.name() == MySqlType.TIMESTAMP && !session.explicitDefaultsForTimestamp();
-        boolean allowsNull =
-                !primary && (nullable != null ? nullable : !implicitNotNull);
+        boolean allowsNull = !primary && (nullable != null ? nullable : !implicitNotNull);
         return Defaults.stored(
                 new Column(
                         name,
@@ -205,9 +204,9 @@ final class ColumnReader {
                                 == ColumnDefault.Kind.NOW;
             }
             case "AUTO_INCREMENT" -> {
-autoIncrement = true;
-nullable = false;
-}
+                autoIncrement = true;
+                nullable = false;
+            }
             case "SERIAL" -> {
                 follows("DEFAULT");
                 follows("VALUE");
@@ -254,8 +253,8 @@ nullable = false;
 
     private void serial() {
         autoIncrement = true;
-unique = true;
-nullable = false;
+        unique = true;
+        nullable = false;
     }
 
     private ColumnType type(String spelling) {

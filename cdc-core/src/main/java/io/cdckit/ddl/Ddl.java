@@ -35,5 +35,5 @@ sealed interface Ddl {
     record DropDatabase(String name) implements Ddl {}
 
     /** A table named by a statement that is not understood. */
-    record Unknown(TableId table, String reason) implements Ddl {}
+    record Unknown(TableId table, boolean ifNotExists, String reason) implements Ddl {}
 }

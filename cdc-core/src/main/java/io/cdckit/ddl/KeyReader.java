@@ -37,14 +37,19 @@ final class KeyReader {
         if (in.accept("CONSTRAINT") && !in.atAny(KEYWORDS)) {
             reader.masked.word("CONSTRAINT").name(in.name());
         }
-        if (in.at("CHECK")) {
+        if (in.accept("CHECK")) {
+            in.group();
+            in.accept("NOT");
+            in.accept("ENFORCED");
+            in.expectEnd();
             return List.of();
         }
         reader.maskHead(in.until("("));
         reader.maskParts(in.group());
-        // What follows an index's parts are options that leave the definition as it is.
         if (in.at("REFERENCES")) {
             reader.maskReference(in);
+        } else {
+            Options.skipThoseOfIndex(in);
         }
         return reader.actions();
     }
@@ -54,6 +59,7 @@ final class KeyReader {
         KeyReader reader = new KeyReader(table);
         reader.masked.word(kind).word("KEY").name(name);
         reader.maskParts(in.group());
+        Options.skipThoseOfIndex(in);
         return reader.actions();
     }
 

@@ -260,11 +260,7 @@ final class Keys {
         return implicit.implicit()
                 && (index.kind() == Index.Kind.PLAIN || index.kind() == Index.Kind.UNIQUE)
                 && index.parts().size() >= size
-                && index.parts().stream()
-                        .limit(size)
-                        .map(part -> new Part(part.column(), part.prefix(), null))
-                        .toList()
-                        .equals(implicit.parts());
+                && index.parts().subList(0, size).equals(implicit.parts());
     }
 
     private void nameIndexes() {

@@ -107,8 +107,8 @@ public final class MySqlText {
                     .append(column.stored() ? ") STORED" : ") VIRTUAL");
         }
         // AUTO_INCREMENT implies NOT NULL, unless NULL follows it.
-sql.append(column.autoIncrement() ? " AUTO_INCREMENT" : "");
-sql.append(column.nullable() ? " NULL" : " NOT NULL");
+        sql.append(column.autoIncrement() ? " AUTO_INCREMENT" : "");
+        sql.append(column.nullable() ? " NULL" : " NOT NULL");
         if (type.srid() != null) {
             sql.append(" SRID ").append(type.srid());
         }

@@ -73,6 +73,27 @@ final class Options {
         }
     }
 
+    /** Reads an index's options to the end. None of them is part of a definition. */
+    static void skipThoseOfIndex(Cursor in) {
+        while (!in.done()) {
+            if (in.acceptAny(
+                            "USING",
+                            "TYPE",
+                            "COMMENT",
+                            "KEY_BLOCK_SIZE",
+                            "ENGINE_ATTRIBUTE",
+                            "SECONDARY_ENGINE_ATTRIBUTE",
+                            "ALGORITHM",
+                            "LOCK")
+                    || in.accept("WITH", "PARSER")) {
+                in.accept("=");
+                in.next();
+            } else if (!in.acceptAny("VISIBLE", "INVISIBLE")) {
+                throw in.expected("an index option");
+            }
+        }
+    }
+
     private @Nullable String charsetName(Cursor in) {
         namesCharset = true;
         in.accept("=");

@@ -83,8 +83,16 @@ final class ServerDefinition {
         List<Column> columns = new ArrayList<>();
         for (Column column : printed.columns()) {
             // A column that is AUTO_INCREMENT NULL is printed without the NULL.
-boolean nullable = column.nullable() || (column.autoIncrement() && sql.contains("\n  " + MySqlText.name(column.name()) + " " + MySqlText.type(column.type()) + " AUTO_INCREMENT"));
-columns.add(withExactDefault(withExactLabels(column.withNullable(nullable))));
+            boolean nullable =
+                    column.nullable()
+                            || (column.autoIncrement()
+                                    && sql.contains(
+                                            "\n  "
+                                                    + MySqlText.name(column.name())
+                                                    + " "
+                                                    + MySqlText.type(column.type())
+                                                    + " AUTO_INCREMENT"));
+            columns.add(withExactDefault(withExactLabels(column.withNullable(nullable))));
         }
         return printed.toBuilder().columns(columns).build();
     }

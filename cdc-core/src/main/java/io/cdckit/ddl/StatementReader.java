@@ -20,6 +20,7 @@ final class StatementReader {
     private final Cursor in;
     private final DdlSession session;
     private final Set<TableId> named = new LinkedHashSet<>();
+    private boolean ifNotExists;
 
     private StatementReader(Cursor in) {
         this.in = in;
@@ -48,7 +49,10 @@ final class StatementReader {
                     reader.named.isEmpty() ? namesInDoubleQuotes(sql, session) : reader.named;
             return new Parsed(
                     text,
-                    tables.stream().<Ddl>map(table -> new Ddl.Unknown(table, reason(e))).toList());
+                    tables.stream()
+                            .<Ddl>map(
+                                    table -> new Ddl.Unknown(table, reader.ifNotExists, reason(e)))
+                            .toList());
         }
     }
 
@@ -128,7 +132,7 @@ final class StatementReader {
     }
 
     private Ddl create() {
-        boolean ifNotExists = in.accept("IF", "NOT", "EXISTS");
+        ifNotExists = in.accept("IF", "NOT", "EXISTS");
         TableId table = table(in);
         Cursor elements = in.at("(") ? in.group() : in;
         if (elements.accept("LIKE")) {

@@ -10,11 +10,13 @@ import io.cdckit.deserializers.internal.DeclaredTypes;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.MySqlType;
+import io.cdckit.model.SchemaAction;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.model.ValueKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,46 @@ record ConnectorTable(TableId id, @Nullable TableId previousId, boolean created,
         } catch (IllegalArgumentException e) {
             return null;
         }
+    }
+
+    /**
+     * Whether this table has every column that the actions declare, and the last one they place
+     * where they put it. Debezium loses columns when names swap, and when it reads a rename twice.
+     */
+    boolean agreesWith(List<SchemaAction> actions) {
+        List<String> names = new ArrayList<>();
+        table.path("columns").forEach(column -> names.add(fold(column.path("name").asText())));
+        boolean present = true;
+        boolean placed = true;
+        for (SchemaAction action : actions) {
+            if (action instanceof SchemaAction.RenameColumn rename) {
+                present &= names.contains(fold(rename.to()));
+            } else if (action instanceof SchemaAction.AddColumn add) {
+                present &= names.contains(fold(add.column().name()));
+                placed =
+                        add.placement() == null
+                                ? placed
+                                : isPlaced(names, add.column(), add.placement());
+            } else if (action instanceof SchemaAction.ModifyColumn modify) {
+                present &= names.contains(fold(modify.column().name()));
+                placed =
+                        modify.placement() == null
+                                ? placed
+                                : isPlaced(names, modify.column(), modify.placement());
+            }
+        }
+        return present && placed;
+    }
+
+    private static boolean isPlaced(
+            List<String> names, Column column, SchemaAction.Placement placement) {
+        String after = placement.after();
+        return names.indexOf(fold(column.name()))
+                == (after == null ? 0 : names.indexOf(fold(after)) + 1);
+    }
+
+    private static String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
     }
 
     /**

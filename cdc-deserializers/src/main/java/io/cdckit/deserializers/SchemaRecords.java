@@ -1,6 +1,5 @@
 package io.cdckit.deserializers;
 
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -12,17 +11,21 @@ import io.cdckit.format.ConversionException;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Position;
 import io.cdckit.model.SchemaAction;
+import io.cdckit.model.SchemaChange;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads the connector's DDL records.
@@ -33,11 +36,12 @@ import org.jspecify.annotations.Nullable;
  * their changes have a {@code before}. For the others, {@code after} is Debezium's view.
  */
 final class SchemaRecords {
+    private static final Logger LOG = LoggerFactory.getLogger(SchemaRecords.class);
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private static final Pattern SPLIT = Pattern.compile("(?i)DROP|RENAME");
 
-/** The records do not say which mode a statement ran under, so these are tried in turn. */
+    /** The records do not say which mode a statement ran under, so these are tried in turn. */
     private static final List<String> SQL_MODES =
             List.of("", "ANSI_QUOTES", "NO_BACKSLASH_ESCAPES");
 
@@ -67,11 +71,11 @@ final class SchemaRecords {
     }
 
     /** Whether this record is of a kind that Debezium splits by table. */
-static boolean mayBeOneOfSeveral(SourceRecord record) {
-return SPLIT.matcher(history(record).path("ddl").asText()).lookingAt();
-}
+    static boolean mayBeOneOfSeveral(SourceRecord record) {
+        return SPLIT.matcher(history(record).path("ddl").asText()).lookingAt();
+    }
 
-void read(SourceRecord record, Collector<DataChangeInfo> out) {
+    void read(SourceRecord record, Collector<DataChangeInfo> out) {
         Struct source = ((Struct) record.value()).getStruct("source");
         JsonNode history = history(record);
         String statement = history.path("ddl").asText();
@@ -92,7 +96,7 @@ void read(SourceRecord record, Collector<DataChangeInfo> out) {
     }
 
     private static JsonNode history(SourceRecord record) {
-Struct source = ((Struct) record.value()).getStruct("source");
+        Struct source = ((Struct) record.value()).getStruct("source");
         try {
             return JSON.readTree(((Struct) record.value()).getString("historyRecord"));
         } catch (JsonProcessingException e) {
@@ -149,7 +153,31 @@ Struct source = ((Struct) record.value()).getStruct("source");
             }
         }
         untracked.forEach(catalog::remove);
-        return changes;
+        return changes.stream()
+                .map(
+                        change ->
+                                result == null || result.agreesWith(change.change().actions())
+                                        ? change
+                                        : misread(change))
+                .toList();
+    }
+
+    private static TableChange misread(TableChange misread) {
+        String reason =
+                "The connector misread this statement, and will give later rows wrong column names."
+                        + " Take a new snapshot, or read with MySqlCdc.";
+        LOG.error("Schema change on {}: {}", misread.table(), reason);
+        SchemaChange change = misread.change();
+        List<SchemaAction> actions = new ArrayList<>(change.actions());
+        actions.add(new SchemaAction.Unparsed(reason));
+        return new TableChange(
+                misread.table(),
+                new SchemaChange(
+                        change.statement(),
+                        actions,
+                        change.before(),
+                        change.before() == null ? null : change.after(),
+                        null));
     }
 
     private static @Nullable TableDefinition declared(List<TableChange> changes) {

@@ -46,7 +46,11 @@ class SchemaRecordsITCase {
                         CREATE TABLE filled (PRIMARY KEY (id)) AS SELECT 5 AS id;
                         CREATE VIEW seen AS SELECT 'private';
                         RENAME TABLE old TO older, other TO old;
-                        DROP TABLE made, older""");
+                        DROP TABLE made, older;
+                        ALTER TABLE old ADD a INT, ADD b INT;
+                        ALTER TABLE old RENAME COLUMN a TO b, RENAME COLUMN b TO a;
+                        ALTER TABLE filled ADD a INT, ADD b INT;
+                        ALTER TABLE filled MODIFY b INT AFTER id, RENAME COLUMN a TO c""");
                 changes = connector.drain();
             }
 
@@ -62,7 +66,12 @@ class SchemaRecordsITCase {
                             "DDL old [RenameTable]",
                             "DDL other [RenameTable]",
                             "DDL made [DropTable]",
-                            "DDL older [DropTable]");
+                            "DDL older [DropTable]",
+                            "DDL old [AddColumn, AddColumn]",
+                            // Debezium loses a column when two names swap.
+                            "DDL old [RenameColumn, RenameColumn, Unparsed]",
+                            "DDL filled [AddColumn, AddColumn]",
+                            "DDL filled [ModifyColumn, RenameColumn]");
             assertThat(changes.stream().map(DataChangeInfo::position).toList())
                     .isSorted()
                     .doesNotHaveDuplicates();
@@ -106,8 +115,9 @@ class SchemaRecordsITCase {
                 job.await("the log", () -> first.size() == 2);
                 shop.execute(
                         "CREATE TABLE late (id INT PRIMARY KEY, a INT)",
-                        "ALTER TABLE boxes MODIFY height INT AFTER id, RENAME COLUMN width TO breadth");
-                job.await("the DDL", () -> first.size() == 4);
+                        "ALTER TABLE boxes RENAME COLUMN width TO breadth",
+                        "ALTER TABLE boxes MODIFY height INT AFTER id");
+                job.await("the DDL", () -> first.size() == 5);
                 savepoint = job.stopWithSavepoint(savepoints);
             }
             shop.execute(
@@ -129,9 +139,10 @@ class SchemaRecordsITCase {
                                                 change -> describe(change).equals("INSERT late")));
             }
 
-            // With GTIDs, a plain MySqlSource reads the last DDL again if no transaction followed it.
-assertThat(second.list().get(0).position()).isEqualTo(first.list().get(3).position());
-List<DataChangeInfo> changes = second.list().subList(1, second.size());
+            // With GTIDs, a plain MySqlSource reads the last DDL again if no transaction followed
+            // it.
+            assertThat(second.list().get(0).position()).isEqualTo(first.list().get(4).position());
+            List<DataChangeInfo> changes = second.list().subList(1, second.size());
             assertThat(changes.stream().map(SchemaRecordsITCase::describe))
                     .containsExactly(
                             "INSERT boxes",

@@ -39,7 +39,7 @@ final class FollowedDatabase implements AutoCloseable {
             List.of(
                     // A TIMESTAMP's default is listed in the zone of the session that declared it.
                     "SELECT column_name, column_type, is_nullable, collation_name, IF(data_type = 'timestamp', '', column_default),"
-                            + " REPLACE(extra, 'NOT SECONDARY', ''), column_comment,"
+                            + " REGEXP_REPLACE(extra, 'NOT SECONDARY|DEFAULT_GENERATED ?', ''), column_comment,"
                             + " generation_expression, srs_id FROM information_schema.columns WHERE %s ORDER BY ordinal_position",
                     "SELECT index_name, non_unique, column_name, IF(index_name = 'PRIMARY', '', collation), sub_part, index_type, expression"
                             + " FROM information_schema.statistics WHERE %s ORDER BY index_name, seq_in_index",

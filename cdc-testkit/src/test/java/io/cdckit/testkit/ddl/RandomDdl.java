@@ -3,6 +3,7 @@ package io.cdckit.testkit.ddl;
 import io.cdckit.ddl.MySqlText;
 import io.cdckit.model.Column;
 import io.cdckit.model.TableDefinition;
+import io.cdckit.model.ValueKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -129,7 +130,10 @@ final class RandomDdl {
                             ? "FORCE"
                             : pick("DROP FOREIGN KEY ", "DROP CONSTRAINT ")
                                     + MySqlText.name(table.foreignKeys().get(0).name());
-            case 15 -> pick("CONVERT TO ", "DEFAULT ") + pick(CHARSETS);
+            case 15 ->
+                    pick(
+                            "CONVERT TO " + pick(CHARSETS).replace("binary", "ucs2"),
+                            "DEFAULT " + pick(CHARSETS));
             default -> "ADD (" + freeName() + " " + definition() + ", " + key() + ")";
         };
     }
@@ -173,14 +177,19 @@ final class RandomDdl {
     }
 
     private String parts() {
-        return "("
-                + several(
-                        2,
-                        () ->
-                                column()
-                                        + maybe(6, "(" + (1 + random.nextInt(12)) + ")")
-                                        + maybe(8, " DESC"))
-                + ")";
+        return "(" + several(2, this::part) + ")";
+    }
+
+    private String part() {
+        if (table == null) {
+            return column();
+        }
+        Column column = table.columns().get(random.nextInt(table.columns().size()));
+        boolean string =
+                column.type().kind() == ValueKind.TEXT || column.type().kind() == ValueKind.BYTES;
+        return MySqlText.name(column.name())
+                + (string ? maybe(2, "(" + (1 + random.nextInt(12)) + ")") : "")
+                + maybe(8, " DESC");
     }
 
     private String definition() {
