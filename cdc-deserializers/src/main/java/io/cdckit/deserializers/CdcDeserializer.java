@@ -43,7 +43,8 @@ public final class CdcDeserializer<T> implements DebeziumDeserializationSchema<T
     private final @Nullable SerializableFunction<ConversionFailure, T> asRecord;
     private transient @Nullable Running running;
 
-    private CdcDeserializer(ChangeFormat<T> format, @Nullable SerializableFunction<ConversionFailure, T> asRecord) {
+    private CdcDeserializer(
+            ChangeFormat<T> format, @Nullable SerializableFunction<ConversionFailure, T> asRecord) {
         this.format = format;
         this.asRecord = asRecord;
     }
@@ -129,18 +130,21 @@ public final class CdcDeserializer<T> implements DebeziumDeserializationSchema<T
         public void close() {}
     }
 
-    private record AsRight<T>(ChangeFormat<T> format) implements ChangeFormat<Either<ConversionFailure, T>> {
+    private record AsRight<T>(ChangeFormat<T> format)
+            implements ChangeFormat<Either<ConversionFailure, T>> {
         @Override
         public void format(DataChangeInfo change, Collector<Either<ConversionFailure, T>> out) {
-            format.format(change, new Collector<>() {
-                @Override
-                public void collect(T record) {
-                    out.collect(Either.Right(record));
-                }
+            format.format(
+                    change,
+                    new Collector<>() {
+                        @Override
+                        public void collect(T record) {
+                            out.collect(Either.Right(record));
+                        }
 
-                @Override
-                public void close() {}
-            });
+                        @Override
+                        public void close() {}
+                    });
         }
 
         @Override

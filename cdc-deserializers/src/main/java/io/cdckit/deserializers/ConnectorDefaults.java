@@ -1,5 +1,6 @@
 package io.cdckit.deserializers;
 
+import io.cdckit.deserializers.internal.DdlGuard;
 import io.cdckit.deserializers.internal.MendingConverter;
 import io.cdckit.deserializers.internal.SnapshotDriver;
 import java.util.Properties;
@@ -34,7 +35,12 @@ public final class ConnectorDefaults {
         // look.
         properties.setProperty("database.jdbc.driver", SnapshotDriver.class.getName());
         properties.setProperty("database.database.jdbc.driver", SnapshotDriver.class.getName());
-        
+
+        properties.setProperty("database.history", DdlGuard.class.getName());
+        // A start in the past can meet rows of a table that is gone. On "fail" the connector
+        // swallows
+        // the error, and from then on ignores the rows of every table.
+        properties.setProperty("inconsistent.schema.handling.mode", "warn");
         // A snapshot chunk and a lone commit both wait out one poll, which is 500 ms by default.
         properties.setProperty("poll.interval.ms", "5");
         return properties;

@@ -18,14 +18,18 @@ import org.jspecify.annotations.Nullable;
  * @param convert absent where the values are the model's already
  * @param unreadable the object that stands for a value the connector could not read, if any does
  */
-record FieldReader(Column column, @Nullable UnaryOperator<Object> convert, @Nullable Object unreadable) {
+record FieldReader(
+        Column column, @Nullable UnaryOperator<Object> convert, @Nullable Object unreadable) {
 
     static FieldReader of(Field field, boolean inKey) {
         ColumnType declared = DeclaredTypes.of(field.schema());
         if (declared == null || !MendingConverter.wrote(field.schema())) {
             return StockFields.reader(field, declared);
         }
-        return new FieldReader(Column.of(field.name(), declared, !inKey), mended(declared), MendingConverter.unreadable(field.schema()));
+        return new FieldReader(
+                Column.of(field.name(), declared, !inKey),
+                mended(declared),
+                MendingConverter.unreadable(field.schema()));
     }
 
     /** Undoes the encodings of {@link MendingConverter}. */

@@ -57,7 +57,8 @@ final class StockFields {
         Reading reading = reading(field.schema()).as(declared);
         return new FieldReader(
                 Column.of(field.name(), reading.type(), field.schema().isOptional()),
-                reading.convert(), null);
+                reading.convert(),
+                null);
     }
 
     private static Reading reading(Schema schema) {
@@ -72,7 +73,9 @@ final class StockFields {
             case "io.debezium.time.Timestamp" ->
                     new Reading(MySqlType.DATETIME, value -> Values.dateTime((Long) value * 1000));
             case "io.debezium.time.MicroTimestamp" ->
-                    new Reading(ColumnType.of(MySqlType.DATETIME, UNSPECIFIED, 6), value -> Values.dateTime((Long) value));
+                    new Reading(
+                            ColumnType.of(MySqlType.DATETIME, UNSPECIFIED, 6),
+                            value -> Values.dateTime((Long) value));
             case "org.apache.kafka.connect.data.Timestamp" ->
                     new Reading(MySqlType.DATETIME, value -> Values.dateTime(micros(value)));
             case "io.debezium.time.ZonedTimestamp" ->

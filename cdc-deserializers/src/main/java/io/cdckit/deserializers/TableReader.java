@@ -14,28 +14,40 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the row images of one table, for as long as its Connect schema stays the same. */
 final class TableReader {
-    private record Slot(Field field, @Nullable UnaryOperator<Object> convert, @Nullable Object unreadable) {}
+    private record Slot(
+            Field field, @Nullable UnaryOperator<Object> convert, @Nullable Object unreadable) {}
 
     private final TableDefinition definition;
     private final Slot[] slots;
 
     TableReader(TableId table, Schema row, @Nullable Schema key) {
         List<String> keyColumns = keyColumns(row, key);
-        List<FieldReader> readers = row.fields().stream().map(field -> FieldReader.of(field, keyColumns.contains(field.name()))).toList();
-        definition = TableDefinition.builder(table)
-                .columns(readers.stream().map(FieldReader::column).toList())
-                .primaryKey(keyColumns)
-                .build();
+        List<FieldReader> readers =
+                row.fields().stream()
+                        .map(field -> FieldReader.of(field, keyColumns.contains(field.name())))
+                        .toList();
+        definition =
+                TableDefinition.builder(table)
+                        .columns(readers.stream().map(FieldReader::column).toList())
+                        .primaryKey(keyColumns)
+                        .build();
         slots = new Slot[readers.size()];
         for (int i = 0; i < slots.length; i++) {
             FieldReader reader = readers.get(i);
-            slots[i] = new Slot(withoutDefault(row.fields().get(i)), reader.convert(), reader.unreadable());
+            slots[i] =
+                    new Slot(
+                            withoutDefault(row.fields().get(i)),
+                            reader.convert(),
+                            reader.unreadable());
         }
     }
 
-    /** Debezium's column filters can leave part of the key out of the rows, which then have none. */
+    /**
+     * Debezium's column filters can leave part of the key out of the rows, which then have none.
+     */
     private static List<String> keyColumns(Schema row, @Nullable Schema key) {
-        List<String> names = key == null ? List.of() : key.fields().stream().map(Field::name).toList();
+        List<String> names =
+                key == null ? List.of() : key.fields().stream().map(Field::name).toList();
         return names.stream().allMatch(name -> row.field(name) != null) ? names : List.of();
     }
 
@@ -76,8 +88,12 @@ final class TableReader {
 
     private ConversionException failure(int index) {
         Column column = definition.columns().get(index);
-        return new ConversionException(table(), column.name(), null,
-                "the connector's value is no " + column.type().name()
+        return new ConversionException(
+                table(),
+                column.name(),
+                null,
+                "the connector's value is no "
+                        + column.type().name()
                         + ". Remove any Debezium converter of your own from the column. If there is none,"
                         + " the connector has lost track of the table's definition and needs a new snapshot.");
     }

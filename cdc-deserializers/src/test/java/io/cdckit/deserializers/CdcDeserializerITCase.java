@@ -38,14 +38,20 @@ public class CdcDeserializerITCase {
 
     @Test
     void tellsOperationsApartAndPassesOverOtherRecords() throws Exception {
-        database.execute("CREATE TABLE t (id INT PRIMARY KEY, n INT DEFAULT 7); INSERT INTO t VALUES (1, NULL)");
+        database.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT DEFAULT 7); INSERT INTO t VALUES (1, NULL)");
         Instant start = Instant.now().minusSeconds(1);
         List<DataChangeInfo> changes;
-        try (Connector connector = new Connector(List.of(database), builder -> Connector.stock()
-                .apply(builder)
-                .includeSchemaChanges(true)
-                .heartbeatInterval(Duration.ofMillis(20)))) {
-            database.execute("""
+        try (Connector connector =
+                new Connector(
+                        List.of(database),
+                        builder ->
+                                Connector.stock()
+                                        .apply(builder)
+                                        .includeSchemaChanges(true)
+                                        .heartbeatInterval(Duration.ofMillis(20)))) {
+            database.execute(
+                    """
                     BEGIN; INSERT INTO t VALUES (2, 2), (3, 3); UPDATE t SET n = 4 WHERE id = 2;
                     UPDATE t SET id = 5 WHERE id = 3; DELETE FROM t WHERE id = 1; COMMIT;
                     DO SLEEP(0.2); CREATE VIEW v AS SELECT 1; TRUNCATE t; ALTER TABLE t ADD m INT""");
@@ -53,7 +59,10 @@ public class CdcDeserializerITCase {
         }
 
         assertThat(changes)
-                .extracting(DataChangeInfo::getOperatorType, DataChangeInfo::getBeforeData, DataChangeInfo::getAfterData)
+                .extracting(
+                        DataChangeInfo::getOperatorType,
+                        DataChangeInfo::getBeforeData,
+                        DataChangeInfo::getAfterData)
                 .containsExactly(
                         tuple(0, "{}", "{\"id\":1,\"n\":null}"),
                         tuple(1, "{}", "{\"id\":2,\"n\":2}"),
@@ -64,14 +73,27 @@ public class CdcDeserializerITCase {
                         tuple(3, "{\"id\":1,\"n\":null}", "{}"),
                         tuple(4, "{}", "{}"),
                         tuple(5, "{}", "{}"));
-        assertThat(changes).allSatisfy(change -> {
-            assertThat(change.getDatabase()).isEqualTo(database.name());
-            assertThat(change.getTableName()).isEqualTo("t");
-            assertThat(change.getOperatorTime()).isBetween(start.toEpochMilli(), System.currentTimeMillis());
-            assertThat(change.changeTime().isEmpty()).isEqualTo(change.operation() == Operation.SNAPSHOT);
-        });
-        assertThat(changes.subList(1, 9).stream().map(DataChangeInfo::position).toList()).isSorted().doesNotHaveDuplicates();
-        assertThat(changes.subList(1, 7).stream().map(change -> change.position().ordinal()).toList()).isSorted().doesNotHaveDuplicates();
+        assertThat(changes)
+                .allSatisfy(
+                        change -> {
+                            assertThat(change.getDatabase()).isEqualTo(database.name());
+                            assertThat(change.getTableName()).isEqualTo("t");
+                            assertThat(change.getOperatorTime())
+                                    .isBetween(start.toEpochMilli(), System.currentTimeMillis());
+                            assertThat(change.changeTime().isPresent())
+                                    .isEqualTo(
+                                            change.operation().isRow()
+                                                    && change.operation() != Operation.SNAPSHOT);
+                        });
+        assertThat(changes.subList(1, 9).stream().map(DataChangeInfo::position).toList())
+                .isSorted()
+                .doesNotHaveDuplicates();
+        assertThat(
+                        changes.subList(1, 7).stream()
+                                .map(change -> change.position().ordinal())
+                                .toList())
+                .isSorted()
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -81,7 +103,8 @@ public class CdcDeserializerITCase {
             job.await("the snapshot", () -> items.size() == 1);
             database.execute("INSERT INTO items VALUES (2, 98765)");
 
-            assertThat(job.awaitFailure()).rootCause()
+            assertThat(job.awaitFailure())
+                    .rootCause()
                     .isInstanceOf(ConversionException.class)
                     .hasMessageContainingAll("'stock'", database.name() + ".items", " at ")
                     .hasMessageNotContaining("98765");
@@ -90,7 +113,9 @@ public class CdcDeserializerITCase {
 
     @Test
     void orGoesToAStreamOfItsOwn() throws Exception {
-        Routed<Item> routed = Changes.split(items(CdcDeserializer.of(Formats.pojo(Item.class)).routingFailures()));
+        Routed<Item> routed =
+                Changes.split(
+                        items(CdcDeserializer.of(Formats.pojo(Item.class)).routingFailures()));
         Collected<Item> items = Collected.from(routed.records());
         Collected<ConversionFailure> failures = Collected.from(routed.failures());
         try (LocalJob job = LocalJob.start(env)) {
@@ -100,11 +125,15 @@ public class CdcDeserializerITCase {
         }
 
         assertThat(items.list()).containsExactly(new Item(1, (byte) 1), new Item(3, (byte) 3));
-        assertThat(failures.list()).singleElement().satisfies(failure -> {
-            assertThat(failure.column()).isEqualTo("stock");
-            assertThat(failure.position()).isNotNull();
-            assertThat(failure.change().getData()).isEqualTo("{\"id\":2,\"stock\":98765}");
-        });
+        assertThat(failures.list())
+                .singleElement()
+                .satisfies(
+                        failure -> {
+                            assertThat(failure.column()).isEqualTo("stock");
+                            assertThat(failure.position()).isNotNull();
+                            assertThat(failure.change().getData())
+                                    .isEqualTo("{\"id\":2,\"stock\":98765}");
+                        });
     }
 
     @Test
@@ -114,11 +143,17 @@ public class CdcDeserializerITCase {
             job.await("the snapshot", () -> records.size() == 1);
         }
 
-        assertThat(records.list().get(0)).startsWith("SourceRecord{").contains("after=Struct{id=1,stock=1}");
+        assertThat(records.list().get(0))
+                .startsWith("SourceRecord{")
+                .contains("after=Struct{id=1,stock=1}");
     }
 
     private <T> DataStream<T> items(DebeziumDeserializationSchema<T> deserializer) {
-        database.execute("CREATE TABLE items (id INT PRIMARY KEY, stock INT); INSERT INTO items VALUES (1, 1)");
-        return env.fromSource(Connector.<T>builder(List.of(database)).deserializer(deserializer).build(), WatermarkStrategy.noWatermarks(), "mysql");
+        database.execute(
+                "CREATE TABLE items (id INT PRIMARY KEY, stock INT); INSERT INTO items VALUES (1, 1)");
+        return env.fromSource(
+                Connector.<T>builder(List.of(database)).deserializer(deserializer).build(),
+                WatermarkStrategy.noWatermarks(),
+                "mysql");
     }
 }

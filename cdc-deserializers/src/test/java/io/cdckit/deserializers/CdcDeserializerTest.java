@@ -18,22 +18,29 @@ class CdcDeserializerTest {
 
     @Test
     void heartbeatsTransactionRecordsAndTombstonesGiveNothing() {
-        Schema heartbeat = SchemaBuilder.struct()
-                .name("io.debezium.connector.common.Heartbeat")
-                .field("ts_ms", Schema.INT64_SCHEMA)
-                .build();
-        Schema transaction = SchemaBuilder.struct()
-                .name("io.debezium.connector.common.TransactionMetadataValue")
-                .field(TransactionMonitor.DEBEZIUM_TRANSACTION_STATUS_KEY, Schema.STRING_SCHEMA)
-                .field(TransactionMonitor.DEBEZIUM_TRANSACTION_ID_KEY, Schema.STRING_SCHEMA)
-                .build();
+        Schema heartbeat =
+                SchemaBuilder.struct()
+                        .name("io.debezium.connector.common.Heartbeat")
+                        .field("ts_ms", Schema.INT64_SCHEMA)
+                        .build();
+        Schema transaction =
+                SchemaBuilder.struct()
+                        .name("io.debezium.connector.common.TransactionMetadataValue")
+                        .field(
+                                TransactionMonitor.DEBEZIUM_TRANSACTION_STATUS_KEY,
+                                Schema.STRING_SCHEMA)
+                        .field(TransactionMonitor.DEBEZIUM_TRANSACTION_ID_KEY, Schema.STRING_SCHEMA)
+                        .build();
         CdcDeserializer<DataChangeInfo> deserializer = CdcDeserializer.model();
         List<DataChangeInfo> changes = new ArrayList<>();
 
-        for (SourceRecord record : List.of(
-                record(heartbeat, new Struct(heartbeat).put("ts_ms", 1L)),
-                record(transaction, new Struct(transaction).put("status", "BEGIN").put("id", "1")),
-                record(null, null))) {
+        for (SourceRecord record :
+                List.of(
+                        record(heartbeat, new Struct(heartbeat).put("ts_ms", 1L)),
+                        record(
+                                transaction,
+                                new Struct(transaction).put("status", "BEGIN").put("id", "1")),
+                        record(null, null))) {
             deserializer.deserialize(record, new ListCollector<>(changes));
         }
 

@@ -23,50 +23,98 @@ class ConnectorLimitsITCase {
 
     @Test
     void someRowsAreLostInventedOrAlteredInSilence() throws Exception {
-        List<CaseFile> cases = Stream.of("compressed-transactions", "xa-commit-and-rollback",
-                        "create-if-not-exists-like", "convert-character-set", "foreign-key-cascade")
-                .map(CaseFile::named)
-                .toList();
+        List<CaseFile> cases =
+                Stream.of(
+                                "compressed-transactions",
+                                "xa-commit-and-rollback",
+                                "foreign-key-cascade")
+                        .map(CaseFile::named)
+                        .toList();
 
         Map<String, String> wrong = ValueCases.wrongValues(cases, Connector.MENDED);
 
         assertThat(wrong)
                 .containsEntry("compressed-transactions messages#3", "lost")
                 .containsEntry("xa-commit-and-rollback balances#5", "invented")
-                .containsEntry("create-if-not-exists-like ledger.debit#2", "2")
-                .containsKey("convert-character-set converted.title#3")
                 .containsEntry("foreign-key-cascade orders#10", "invented");
     }
 
     @Test
-    void onStockSettingsAColumnThatStartsToAllowNullGetsNone() throws Exception {
-        CaseFile modify = new CaseFile("modify", "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL)",
-                "ALTER TABLE t MODIFY n INT DEFAULT NULL; INSERT INTO t VALUES (1, NULL)");
+    void onStockSettingsSomeDdlIsMisreadInSilence() throws Exception {
+        CaseFile modify =
+                new CaseFile(
+                        "modify",
+                        "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL)",
+                        "ALTER TABLE t MODIFY n INT DEFAULT NULL; INSERT INTO t VALUES (1, NULL)");
 
-        assertThat(ValueCases.wrongValues(List.of(modify), Connector.stock())).isEqualTo(Map.of("modify t.n#1", "0"));
+        List<CaseFile> cases =
+                List.of(
+                        modify,
+                        CaseFile.named("create-if-not-exists-like"),
+                        CaseFile.named("convert-character-set"));
+
+        assertThat(ValueCases.wrongValues(cases, Connector.stock()))
+                .containsEntry("modify t.n#1", "0")
+                .containsEntry("create-if-not-exists-like ledger.debit#2", "2")
+                .containsKey("convert-character-set converted.title#3");
+    }
+
+    @Test
+    void ddlThatTheConnectorReadsRightOrNeedNotReadDoesNotStopTheJob() throws Exception {
+        CaseFile harmless =
+                new CaseFile(
+                        "harmless",
+                        "CREATE TABLE t (id INT PRIMARY KEY, s TEXT) CHARSET utf8mb3",
+                        """
+                ALTER TABLE t CONVERT TO CHARACTER SET utf8mb4;
+                ALTER TABLE t ADD CHECK (id > 0) NOT ENFORCED;
+                CREATE TABLE IF NOT EXISTS t (id INT PRIMARY KEY, other INT);
+                CREATE TABLE IF NOT EXISTS u LIKE t; CREATE TABLE IF NOT EXISTS u LIKE t;
+                DROP TABLE u; CREATE TABLE IF NOT EXISTS u (id INT PRIMARY KEY);
+                CREATE DATABASE not_captured;
+                CREATE TABLE not_captured.t (id INT, CHECK (id > 0) NOT ENFORCED);
+                INSERT INTO not_captured.t VALUES (1);
+                DROP DATABASE not_captured;
+                INSERT INTO t VALUES (1, '咖啡 ☕'); INSERT INTO u VALUES (1)""");
+
+        assertThat(ValueCases.wrongValues(List.of(harmless), Connector.MENDED)).isEmpty();
     }
 
     @Test
     void aValueUnderALostDefinitionIsAnErrorThatNamesItsPlace() {
-        CaseFile drift = new CaseFile("drift",
-                "CREATE TABLE t (id INT PRIMARY KEY, a INT, b DATE); CREATE TABLE u (id INT PRIMARY KEY, b DATE, a INT)",
-                "CREATE TABLE IF NOT EXISTS t LIKE u; INSERT INTO t VALUES (1, 987654, '2020-01-01')");
+        CaseFile drift =
+                new CaseFile(
+                        "drift",
+                        "CREATE TABLE t (id INT PRIMARY KEY, b DATE, a INT)",
+                        "SET sql_log_bin = 0; ALTER TABLE t MODIFY a INT AFTER id; SET sql_log_bin = 1;"
+                                + " INSERT INTO t VALUES (1, 987654, '2020-01-01')");
 
         assertThatThrownBy(() -> ValueCases.wrongValues(List.of(drift), Connector.MENDED))
                 .rootCause()
                 .isInstanceOf(ConversionException.class)
-                .hasMessageMatching(".*column 'b' of drift_\\w+\\.t at \\S+:\\d+#\\d+: .*new snapshot.")
+                .hasMessageMatching(
+                        ".*column 'b' of drift_\\w+\\.t at \\S+:\\d+#\\d+: .*new snapshot.")
                 .hasMessageNotContaining("987654");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-        "DO 1 | SET sql_mode = ''; CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP DEFAULT '0000-00-00 0:0:0') | Cannot parse the date",
-        "CREATE TABLE t (id INT PRIMARY KEY, `a``b` INT); INSERT INTO t VALUES (1, 2) | DO 1 | a`b",
-        "DO 1 | CREATE TABLE t (id INT PRIMARY KEY, n INT, CHECK (n > 0) NOT ENFORCED); INSERT INTO t VALUES (1, 2) | schema isn't known"
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "DO 1 | SET sql_mode = ''; CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP DEFAULT '0000-00-00 0:0:0') | Cannot parse the date",
+                "CREATE TABLE t (id INT PRIMARY KEY, `a``b` INT); INSERT INTO t VALUES (1, 2) | DO 1 | a`b",
+                "DO 1 | CREATE TABLE t (id INT PRIMARY KEY, n INT, CHECK (n > 0) NOT ENFORCED); INSERT INTO t VALUES (1, 2) | would lose its rows",
+                "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT) | ALTER TABLE t MODIFY b INT FIRST, ALTER a SET INVISIBLE | wrong columns",
+                "CREATE TABLE t (id INT PRIMARY KEY, a INT); CREATE TABLE u (id INT PRIMARY KEY, b INT) | CREATE TABLE IF NOT EXISTS t LIKE u | changed nothing",
+                "CREATE TABLE t (id INT PRIMARY KEY, s TEXT) CHARSET latin1 | ALTER TABLE t CONVERT TO CHARACTER SET utf8mb4 | would garble"
+            })
     void someDefinitionsFailTheJob(String before, String live, String error) {
-        assertThatThrownBy(() -> ValueCases.wrongValues(List.of(new CaseFile("odd", before, live)), Connector.MENDED))
+        assertThatThrownBy(
+                        () ->
+                                ValueCases.wrongValues(
+                                        List.of(new CaseFile("odd", before, live)),
+                                        Connector.MENDED))
                 .hasStackTraceContaining(error);
     }
 
@@ -75,7 +123,8 @@ class ConnectorLimitsITCase {
     void taggedGtidsFailTheJob() {
         try (LocalMySql server = LocalMySql.startVersion("8.4.2");
                 TestDatabase database = server.createDatabase("tagged")) {
-            database.execute("SET gtid_next = 'AUTOMATIC:tag'; CREATE TABLE t (id INT PRIMARY KEY)");
+            database.execute(
+                    "SET gtid_next = 'AUTOMATIC:tag'; CREATE TABLE t (id INT PRIMARY KEY)");
 
             assertThatThrownBy(() -> new Connector(List.of(database), Connector.MENDED).close())
                     .hasStackTraceContaining("tag");
@@ -90,7 +139,7 @@ class ConnectorLimitsITCase {
             database.execute("CREATE TABLE t (id INT PRIMARY KEY, v VECTOR(2))");
 
             assertThatThrownBy(() -> new Connector(List.of(database), Connector.MENDED).close())
-                    .hasStackTraceContaining("vector(2)");
+                    .hasStackTraceContaining("Can't obtain schema");
         }
     }
 }

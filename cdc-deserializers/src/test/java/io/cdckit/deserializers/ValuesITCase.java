@@ -29,9 +29,9 @@ class ValuesITCase {
                     entry("zero-and-partial-dates streamed.dt#1", "null"),
                     entry("zero-and-partial-dates streamed.dt#3", "null"),
                     entry("zero-and-partial-dates streamed.d_required#1", "null"),
-entry("zero-and-partial-dates streamed.d_required#3", "null"),
-entry("zero-and-partial-dates streamed.dt_required#1", "null"),
-entry("zero-and-partial-dates streamed.dt_required#3", "null"));
+                    entry("zero-and-partial-dates streamed.d_required#3", "null"),
+                    entry("zero-and-partial-dates streamed.dt_required#1", "null"),
+                    entry("zero-and-partial-dates streamed.dt_required#3", "null"));
 
     /** Values that every handling mode of Debezium can carry. */
     private static final CaseFile ORDINARY =
@@ -179,7 +179,7 @@ entry("zero-and-partial-dates streamed.dt_required#3", "null"));
                         entry("daylight-saving-gaps snapshotted.dt#1", "2023-03-12T03:15:00.250"),
                         entry("decimal-and-float-extremes snapshotted.f#5", "51.5074"),
                         entry("character-sets streamed.l#4", "A" + "\uFFFD".repeat(5) + "Z"),
-entry("integer-extremes synonyms.flag#1", "true"),
+                        entry("integer-extremes synonyms.flag#1", "true"),
                         entry("integer-extremes synonyms.iu#1", "-194766996"),
                         entry(
                                 "json-documents streamed.doc#9",

@@ -12,7 +12,8 @@ import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a column's type as Debezium reports it: spelled as in the DDL, with no defaults filled in. After a {@code MODIFY} that names no length, the length is still the old type's.
+ * Reads a column's type as Debezium reports it: spelled as in the DDL, with no defaults filled in.
+ * After a {@code MODIFY} that names no length, the length is still the old type's.
  */
 public final class DeclaredTypes {
     static final String NAME = "__debezium.source.column.type";
@@ -38,7 +39,8 @@ public final class DeclaredTypes {
             return null;
         }
         String labels = parameters.get(Labels.PARAMETER);
-        return type.withCharset(parameters.get(CHARSET), null).withLabels(labels == null ? List.of() : new Labels(labels).all());
+        return type.withCharset(parameters.get(CHARSET), null)
+                .withLabels(labels == null ? List.of() : new Labels(labels).all());
     }
 
     private static int number(@Nullable String text) {
@@ -54,7 +56,9 @@ public final class DeclaredTypes {
         }
         boolean unsigned = words.contains("UNSIGNED") || words.contains("ZEROFILL");
         return switch (name) {
-            case TIME, DATETIME, TIMESTAMP -> ColumnType.of(name, UNSPECIFIED, length > 6 ? UNSPECIFIED : Math.max(0, length));
+            case TIME, DATETIME, TIMESTAMP ->
+                    ColumnType.of(
+                            name, UNSPECIFIED, length > 6 ? UNSPECIFIED : Math.max(0, length));
             case ENUM, SET, YEAR -> ColumnType.of(name);
             case BIT, CHAR, BINARY -> ColumnType.of(name, length < 0 ? 1 : length, UNSPECIFIED);
             case DECIMAL -> ColumnType.of(name, length, Math.max(0, scale)).withUnsigned(unsigned);

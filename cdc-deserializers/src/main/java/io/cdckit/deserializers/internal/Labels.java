@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Labels {
     /** The parameter of a field that holds the list. */
- public static final String PARAMETER = "allowed";
+    public static final String PARAMETER = "allowed";
 
- private final List<String> labels = new ArrayList<>();
+    private final List<String> labels = new ArrayList<>();
     private final Map<String, String> misspelled = new HashMap<>();
 
     /** Reads Debezium's comma-separated list. */
@@ -57,7 +57,7 @@ public final class Labels {
     }
 
     /** The labels, in order. */
- public List<String> all() {
+    public List<String> all() {
         return labels;
     }
 
@@ -86,7 +86,9 @@ public final class Labels {
     /** The value of a SET, which the binlog gives as a bit for each label. */
     Object ofSet(Object value) {
         if (value instanceof Long bits) {
-            return BitSet.valueOf(new long[] {bits}).stream().mapToObj(labels::get).collect(joining(","));
+            return BitSet.valueOf(new long[] {bits}).stream()
+                    .mapToObj(labels::get)
+                    .collect(joining(","));
         }
         return (String) value;
     }

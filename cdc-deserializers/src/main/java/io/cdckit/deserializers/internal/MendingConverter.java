@@ -49,13 +49,14 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
      * Instances that stand, by identity, for a value that could not be read. If a converter throws,
      * Debezium logs the whole row and goes on with NULL.
      */
-    private static final Map<Schema.Type, Object> UNREADABLE = Map.of(
-            Schema.Type.INT32, Integer.MIN_VALUE,
-            Schema.Type.INT64, Long.MIN_VALUE,
-            Schema.Type.FLOAT32, Float.NaN,
-            Schema.Type.FLOAT64, Double.NaN,
-            Schema.Type.STRING, String.valueOf(new char[] {'?', '?'}),
-            Schema.Type.BYTES, ByteBuffer.allocate(0));
+    private static final Map<Schema.Type, Object> UNREADABLE =
+            Map.of(
+                    Schema.Type.INT32, Integer.MIN_VALUE,
+                    Schema.Type.INT64, Long.MIN_VALUE,
+                    Schema.Type.FLOAT32, Float.NaN,
+                    Schema.Type.FLOAT64, Double.NaN,
+                    Schema.Type.STRING, String.valueOf(new char[] {'?', '?'}),
+                    Schema.Type.BYTES, ByteBuffer.allocate(0));
 
     private static final BigDecimal UNREADABLE_DECIMAL = new BigDecimal(Long.MIN_VALUE);
 
@@ -72,14 +73,17 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
 
     /** The very object that a field of this converter holds in place of an unreadable value. */
     public static @Nullable Object unreadable(Schema field) {
-        return Decimal.LOGICAL_NAME.equals(field.name()) ? UNREADABLE_DECIMAL : UNREADABLE.get(field.type());
+        return Decimal.LOGICAL_NAME.equals(field.name())
+                ? UNREADABLE_DECIMAL
+                : UNREADABLE.get(field.type());
     }
 
     @Override
     public void configure(Properties properties) {}
 
     @Override
-    public void converterFor(RelationalColumn view, ConverterRegistration<SchemaBuilder> registration) {
+    public void converterFor(
+            RelationalColumn view, ConverterRegistration<SchemaBuilder> registration) {
         Column column = behind(view);
         int scale = column.scale().orElse(UNSPECIFIED);
         ColumnType type = DeclaredTypes.of(column.typeName(), column.length(), scale);
@@ -101,7 +105,8 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
                         .parameter(DeclaredTypes.SCALE, Integer.toString(scale)),
                 new Converter() {
                     /** Debezium first passes the column's default. */
-                    private boolean expectsDefault = view.hasDefaultValue() && view.defaultValue() != null;
+                    private boolean expectsDefault =
+                            view.hasDefaultValue() && view.defaultValue() != null;
 
                     @Override
                     public @Nullable Object convert(@Nullable Object value) {
@@ -125,7 +130,8 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
             field.setAccessible(true);
             return (Column) field.get(view);
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("ConnectorDefaults needs the Debezium 1.9 of Flink CDC 3.6", e);
+            throw new IllegalStateException(
+                    "ConnectorDefaults needs the Debezium 1.9 of Flink CDC 3.6", e);
         }
     }
 
@@ -146,7 +152,8 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
                 yield new Mend(Schema.Type.INT64, value -> ((Number) value).longValue() & mask);
             }
             // As a decimal, because the connector compares key values with its chunk bounds.
-            case BIG_INTEGER -> new Mend(Decimal.builder(0), value -> unsigned(((Number) value).longValue()));
+            case BIG_INTEGER ->
+                    new Mend(Decimal.builder(0), value -> unsigned(((Number) value).longValue()));
             case DECIMAL -> new Mend(Decimal.builder(type.scale()), BigDecimal.class::cast);
             case FLOAT -> new Mend(Schema.Type.FLOAT32, value -> ((Number) value).floatValue());
             case DOUBLE -> new Mend(Schema.Type.FLOAT64, value -> ((Number) value).doubleValue());
@@ -167,9 +174,14 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
         String charset = requireNonNullElse(column.charsetName(), "utf8mb4");
         Mend mend;
         if (name == MySqlType.ENUM || name == MySqlType.SET) {
-            String allowed = String.join(",", MySqlAntlrDdlParser.extractEnumAndSetOptions(column.enumValues()));
+            String allowed =
+                    String.join(
+                            ",", MySqlAntlrDdlParser.extractEnumAndSetOptions(column.enumValues()));
             Labels labels = new Labels(allowed);
-            mend = new Mend(Schema.Type.STRING, name == MySqlType.ENUM ? labels::ofEnum : labels::ofSet);
+            mend =
+                    new Mend(
+                            Schema.Type.STRING,
+                            name == MySqlType.ENUM ? labels::ofEnum : labels::ofSet);
             mend.schema().parameter(Labels.PARAMETER, allowed);
         } else {
             mend = string(MySqlCharsets.decoder(charset));
@@ -180,7 +192,12 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
 
     /** The binlog has bytes, and the snapshot has text. */
     private static Mend string(MySqlCharsets.Decoder decoder) {
-        return new Mend(Schema.Type.STRING, value -> value instanceof byte[] bytes ? decoder.decode(bytes, 0, bytes.length) : (String) value);
+        return new Mend(
+                Schema.Type.STRING,
+                value ->
+                        value instanceof byte[] bytes
+                                ? decoder.decode(bytes, 0, bytes.length)
+                                : (String) value);
     }
 
     private static int mask(MySqlType name) {
@@ -209,14 +226,19 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
         return ((Number) value).intValue();
     }
 
-    /** For a negative TIME with a fraction of zero, Debezium overflows the fraction and drops a second. */
+    /**
+     * For a negative TIME with a fraction of zero, Debezium overflows the fraction and drops a
+     * second.
+     */
     private static long time(Object value) {
         long nanos = SnapshotRows.time((Duration) value).toNanos();
         return (nanos % 1000 == 0 ? nanos : nanos + Integer.MAX_VALUE - 1_000_000_000) / 1000;
     }
 
     private static long dateTime(Object value) {
-        return value instanceof SnapshotRows.Packed packed ? packed.getTime() : PackedDates.pack((LocalDateTime) value);
+        return value instanceof SnapshotRows.Packed packed
+                ? packed.getTime()
+                : PackedDates.pack((LocalDateTime) value);
     }
 
     private static long timestamp(Object value) {

@@ -1,0 +1,122 @@
+package io.cdckit.deserializers.internal;
+
+import io.cdckit.connect.SetupException;
+import io.cdckit.ddl.DdlParser;
+import io.cdckit.ddl.DdlSession;
+import io.cdckit.ddl.TableChange;
+import io.cdckit.model.SchemaAction;
+import io.debezium.connector.mysql.antlr.MySqlAntlrDdlParser;
+import io.debezium.pipeline.spi.Offsets;
+import io.debezium.relational.Column;
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
+import io.debezium.relational.Tables;
+import io.debezium.relational.history.TableChanges;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.flink.cdc.connectors.mysql.debezium.EmbeddedFlinkDatabaseHistory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops the job at a statement after which the connector would misread a captured table. The
+ * connector passes over DDL it cannot parse and misreads some that it can, and would then lose rows
+ * or alter values in silence. Its history is the one place that sees every statement.
+ */
+public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
+    private static final Pattern IF_NOT_EXISTS =
+            Pattern.compile("(?is)CREATE\\b.*?\\bIF\\s+NOT\\s+EXISTS\\b");
+
+    /** Debezium's own definitions, to which it has applied a statement by the time we see it. */
+    private Tables current = new Tables();
+
+    private Tables previous = new Tables();
+    private Tables.TableFilter captured = Tables.TableFilter.includeAll();
+
+    @Override
+    public void recover(
+            Offsets<?, ?> offsets, Tables schema, io.debezium.relational.ddl.DdlParser parser) {
+        super.recover(offsets, schema, parser);
+        current = schema;
+        previous = schema.clone();
+        captured = ((MySqlAntlrDdlParser) parser).getTableFilter();
+    }
+
+    @Override
+    public void record(
+            Map<String, ?> source,
+            Map<String, ?> position,
+            String database,
+            String schema,
+            String statement,
+            TableChanges understood) {
+        boolean skipped = understood == null || !understood.iterator().hasNext();
+        for (TableChange change : DdlParser.parse(statement, DdlSession.of(database))) {
+            TableId table = new TableId(change.table().database(), null, change.table().table());
+            for (SchemaAction action : change.change().actions()) {
+                String harm =
+                        captured.isIncluded(table) ? harm(table, action, statement, skipped) : null;
+                if (harm != null) {
+                    throw new SetupException(
+                            "Flink CDC cannot follow the DDL on %s at %s:%s: it %s. Read this table with MySqlCdc, or start the job again with no state, from a new snapshot."
+                                    .formatted(
+                                            table,
+                                            position.get("file"),
+                                            position.get("pos"),
+                                            harm));
+                }
+            }
+        }
+        previous = current.clone();
+        super.record(source, position, database, schema, statement, understood);
+    }
+
+    private @Nullable String harm(
+            TableId id, SchemaAction action, String statement, boolean skipped) {
+        Table before = previous.forTable(id);
+        Table after = current.forTable(id);
+        boolean created =
+                action instanceof SchemaAction.CreateTable
+                        || action instanceof SchemaAction.ReplaceTable;
+        if (before != null
+                && after != null
+                && IF_NOT_EXISTS.matcher(statement).find()
+                && !before.columns().equals(after.columns())) {
+            return "takes a CREATE TABLE IF NOT EXISTS that changed nothing for a new table";
+        }
+        if (created && after == null) {
+            return "cannot read the table's definition, and would lose its rows";
+        }
+        if (skipped && before != null && changesColumns(action)) {
+            return "cannot parse the statement, and would put values into the wrong columns";
+        }
+        if (action instanceof SchemaAction.ChangeCharset change
+                && change.convert()
+                && after != null
+                && after.columns().stream().anyMatch(column -> garbles(column, change.charset()))) {
+            return "ignores CONVERT TO CHARACTER SET, and would garble the text";
+        }
+        return null;
+    }
+
+    private static boolean changesColumns(SchemaAction action) {
+        return action instanceof SchemaAction.AddColumn
+                || action instanceof SchemaAction.DropColumn
+                || action instanceof SchemaAction.ModifyColumn
+                || action instanceof SchemaAction.RenameColumn
+                || action instanceof SchemaAction.Unparsed;
+    }
+
+    /** The two UTF-8 sets read alike. Labels are not stored as text. */
+    private static boolean garbles(Column column, @Nullable String charset) {
+        String believed = column.charsetName();
+        return believed != null
+                && charset != null
+                && !column.typeName().matches("(?i)(ENUM|SET).*")
+                && !family(believed).equals(family(charset));
+    }
+
+    private static String family(String charset) {
+        return charset.toLowerCase(Locale.ROOT).replaceFirst("^utf8mb[34]$", "utf8");
+    }
+}
