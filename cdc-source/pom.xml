@@ -22,6 +22,16 @@
       <artifactId>cdc-core</artifactId>
     </dependency>
     <dependency>
+      <!-- The version that the Flink CDC connector brings, so that one copy serves both. -->
+      <groupId>com.zendesk</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+      <version>0.27.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
       <scope>provided</scope>

@@ -1,0 +1,31 @@
+package io.cdckit.source.internal;
+
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.source.internal.copy.Chunk;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes on their way from the fetching thread to the task's.
+ *
+ * @param meanwhile the split while only some of the changes are out; null if no checkpoint may come
+ *     between them
+ * @param after the split once all are out
+ * @param commitMicros the commit time up to which the log has been read, or 0
+ * @param chunk what to close afterwards
+ * @param last whether the split needs no more work
+ */
+record Delivery(
+        Iterator<DataChangeInfo> changes,
+        @Nullable Split meanwhile,
+        Split after,
+        long commitMicros,
+        @Nullable Chunk chunk,
+        boolean last) {
+
+    void close() {
+        if (chunk != null) {
+            chunk.close();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.cdckit.source.internal;
+
+import io.cdckit.connect.internal.ChangeSource;
+import io.cdckit.connect.internal.ReadProgress;
+import io.cdckit.connect.internal.SourceSettings;
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.source.internal.copy.Pace;
+import io.cdckit.source.internal.server.Reconnector;
+import java.time.Duration;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+
+/**
+ * The source's settings, and its parts.
+ *
+ * @param rowsPerSecond the limit on all readers' snapshot rows together, which may be infinite
+ */
+public record ExactSource(
+        SourceSettings settings,
+        int chunkRows,
+        double rowsPerSecond,
+        boolean copyAgain,
+        Duration reconnectFor)
+        implements ChangeSource<Split, Plan> {
+
+    /** A binlog connection has a UUID of its own, so all of them can share one replica id. */
+    Reconnector reconnector() {
+        return new Reconnector(settings.database(), settings.serverIds().first(), reconnectFor);
+    }
+
+    Pace pace(int readers) {
+        return new Pace(chunkRows, rowsPerSecond / readers);
+    }
+
+    @Override
+    public SourceReader<DataChangeInfo, Split> createReader(
+            SourceReaderContext context, ReadProgress progress) {
+        return new Reader(this, context, progress);
+    }
+
+    @Override
+    public SplitEnumerator<Split, Plan> createEnumerator(SplitEnumeratorContext<Split> context) {
+        return new Enumerator(this, context, Plan.NONE, false);
+    }
+
+    @Override
+    public SplitEnumerator<Split, Plan> restoreEnumerator(
+            SplitEnumeratorContext<Split> context, Plan state) {
+        return new Enumerator(this, context, state, true);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<Split> getSplitSerializer() {
+        return new StoredState<>(Split.class);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<Plan> getEnumeratorCheckpointSerializer() {
+        return new StoredState<>(Plan.class);
+    }
+}

@@ -1,0 +1,181 @@
+package io.cdckit.source.internal.follow;
+
+import io.cdckit.model.RowImage;
+import io.cdckit.model.RowKey;
+import io.cdckit.model.TableId;
+import io.cdckit.source.internal.copy.ChunkKey;
+import io.cdckit.source.internal.follow.TableCopy.Range;
+import io.cdckit.source.internal.log.LogOffset;
+import io.cdckit.source.internal.log.RowDecoder.Row;
+import io.cdckit.source.internal.server.SourceServer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that are not yet whole and in step, and which of their logged changes are news. */
+final class Copies {
+    private static final int MOST_STALE_KEYS = 100_000;
+
+    private final Map<TableId, TableCopy> copies = new LinkedHashMap<>();
+    private final Map<TableId, Set<RowKey>> stale = new HashMap<>();
+    private @Nullable LogOffset nextCatchUp;
+    private @Nullable List<TableCopy> copyList;
+    private @Nullable List<RowKey> staleList;
+
+    Copies(LogState.Tables state) {
+        // Whatever is unread may have been sent after this state was taken.
+        state.copies().forEach(copy -> put(copy.lacksRows() ? copy.asResent() : copy));
+        state.stale().forEach(key -> staleKeys(key.table()).add(key));
+    }
+
+    boolean isEmpty() {
+        return copies.isEmpty() && stale.isEmpty();
+    }
+
+    /** Null for a table that is whole and in step. */
+    @Nullable TableCopy get(TableId table) {
+        return copies.isEmpty() ? null : copies.get(table);
+    }
+
+    Collection<TableCopy> all() {
+        return copies.values();
+    }
+
+    void put(TableCopy copy) {
+        copyList = null;
+        if (!copy.started()) {
+            forgetStale(copy.table());
+        }
+        if (copy.inStep() && !copy.outdated()) {
+            copies.remove(copy.table());
+        } else {
+            copies.put(copy.table(), copy);
+        }
+        for (Range range : copy.ranges()) {
+            LogOffset until = range.aheadUntil();
+            if (until != null && (nextCatchUp == null || until.isBefore(nextCatchUp))) {
+                nextCatchUp = until;
+            }
+        }
+    }
+
+    void remove(TableId table) {
+        copyList = null;
+        copies.remove(table);
+        forgetStale(table);
+    }
+
+    /** Notes that rows of the table changed unseen. Says whether that is news. */
+    boolean outdate(TableId table) {
+        TableCopy copy = copies.getOrDefault(table, TableCopy.whole(table));
+        boolean news = copy.started() && !copy.outdated();
+        if (news) {
+            put(copy.asOutdated());
+        }
+        return news;
+    }
+
+    /**
+     * Call this between transactions. It gives the stale keys that are now certain: no chunk that
+     * is ahead of the log can hold them.
+     */
+    List<RowKey> reached(LogOffset offset) {
+        if (nextCatchUp != null && !offset.isBefore(nextCatchUp)) {
+            nextCatchUp = null;
+            List.copyOf(copies.values()).forEach(copy -> put(copy.reached(offset)));
+        }
+        if (stale.isEmpty()) {
+            return List.of();
+        }
+        List<RowKey> certain = new ArrayList<>();
+        for (TableId table : List.copyOf(stale.keySet())) {
+            TableCopy copy = copies.get(table);
+            if (copy == null || !copy.ahead()) {
+                certain.addAll(staleKeys(table));
+                forgetStale(table);
+            }
+        }
+        return certain;
+    }
+
+    /** The rows without the images whose keys are not in step. A key change may lose one half. */
+    List<Row> sift(SourceServer server, TableCopy copy, List<Row> rows) throws SQLException {
+        List<RowImage> images = new ArrayList<>();
+        for (Row row : rows) {
+            images.add(Objects.requireNonNullElse(row.before(), row.after()));
+            if (row.before() != null && row.after() != null) {
+                images.add(row.after());
+            }
+        }
+        if (images.isEmpty()) {
+            return rows;
+        }
+        // Only the bounds at which the answer changes matter, and they are few.
+        List<Range> ranges = copy.ranges();
+        List<RowKey> bounds = new ArrayList<>();
+        for (int i = 1; i < ranges.size(); i++) {
+            if (ranges.get(i).inStep() != ranges.get(i - 1).inStep()) {
+                bounds.add(Objects.requireNonNull(ranges.get(i - 1).upTo()));
+            }
+        }
+        int[] places = new ChunkKey(images.get(0).definition()).locateRows(server, images, bounds);
+        int inStep = ranges.get(0).inStep() ? 0 : 1;
+        List<Row> sifted = new ArrayList<>(rows.size());
+        int next = 0;
+        for (Row row : rows) {
+            RowImage before = row.before() != null && places[next++] % 2 == inStep ? row.before() : null;
+            RowImage after = row.after() != null && places[next++] % 2 == inStep ? row.after() : null;
+            sifted.add(new Row(before, after, row.offset()));
+            if (copy.resent() && !copy.outdated()) {
+                noteStale(copy.table(), before == null ? row.before() : null, row.after());
+            }
+        }
+        return sifted;
+    }
+
+    private void noteStale(TableId table, @Nullable RowImage gone, @Nullable RowImage there) {
+        Set<RowKey> keys = staleKeys(table);
+        int size = keys.size();
+        boolean added = gone != null && keys.add(gone.key());
+        boolean removed = there != null && !keys.isEmpty() && keys.remove(there.key());
+        if (keys.size() != size || (added && removed)) {
+            staleList = null;
+        }
+        if (keys.size() > MOST_STALE_KEYS) {
+            outdate(table);
+        }
+    }
+
+    private Set<RowKey> staleKeys(TableId table) {
+        return stale.computeIfAbsent(table, ignored -> new LinkedHashSet<>());
+    }
+
+    /** Drops what is known of a table's stale keys, when a new copy makes it needless. */
+    void forgetStale(TableId table) {
+        if (stale.remove(table) != null) {
+            staleList = null;
+        }
+    }
+
+    List<TableCopy> list() {
+        if (copyList == null) {
+            copyList = List.copyOf(copies.values());
+        }
+        return copyList;
+    }
+
+    List<RowKey> staleList() {
+        if (staleList == null) {
+            staleList = stale.values().stream().flatMap(Set::stream).toList();
+        }
+        return staleList;
+    }
+}
