@@ -1,5 +1,6 @@
 package io.cdckit.source;
 
+import java.util.concurrent.CompletionException;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Mark;
 import io.cdckit.model.Operation;
@@ -89,12 +90,21 @@ final class Recording implements AutoCloseable {
     }
 
     /** Takes a savepoint, from which the next start restores. */
-    void savepoint(Path directory) {
-        set("execution.state-recovery.path", job.savepoint(directory));
+    void savepoint(Path directory) throws Exception {
+        await(
+                "a savepoint",
+                () -> {
+                    try {
+                        set("execution.state-recovery.path", job.savepoint(directory));
+                        return true;
+                    } catch (CompletionException e) {
+                        return false; // A task is restarting.
+                    }
+                });
     }
 
     /** Takes a savepoint and ends the job, which meanwhile emits more. */
-    void stop(Path directory) {
+    void stop(Path directory) throws Exception {
         savepoint(directory);
         job.close();
     }

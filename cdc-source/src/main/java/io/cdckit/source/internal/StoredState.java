@@ -27,6 +27,10 @@ final class StoredState<T> implements SimpleVersionedSerializer<T> {
         this.type = type;
     }
 
+    static {
+        JSON.registerSubtypes(Split.class.getPermittedSubclasses());
+    }
+
     private static <V> SimpleModule asBytes(SimpleModule module, Class<V> model) {
         return module.addSerializer(
                         model,
