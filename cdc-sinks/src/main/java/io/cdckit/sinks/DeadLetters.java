@@ -1,5 +1,9 @@
 package io.cdckit.sinks;
 
+import io.cdckit.sinks.internal.table.Bindings;
+import io.cdckit.sinks.internal.replica.Replay;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.EnumMultiset;
 import io.cdckit.connect.Database;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.writer.LetterStore;
@@ -62,5 +66,49 @@ public final class DeadLetters {
                 throw session.diagnose(e).toFailure("Cannot read the dead letters");
             }
         }
+    }
+
+    /**
+     * What a replay did.
+     *
+     * @param written how many letters were written, and are gone
+     * @param rejected how many were rejected again, and stay with their new error
+     * @param skipped how many stay untried: those of a statement that could overwrite newer data,
+     *     whose sink has no {@link StatementSinkBuilder#key key}
+     */
+    public record Replayed(long written, long rejected, long skipped) {}
+
+    /** Tries each letter again, in a transaction of its own. Newer data is never overwritten. */
+    public Replayed replay() {
+        Multiset<LetterStore.Outcome> outcomes = EnumMultiset.create(LetterStore.Outcome.class);
+        long[] skipped = {0};
+        try (Session statements = new Session(target, Session.Use.STATEMENTS);
+                Session rows = new Session(target, Session.Use.ROWS)) {
+            try {
+                LetterStore store = new LetterStore(statements, controlDatabase);
+                Replay replay = new Replay(rows, controlDatabase, new Bindings(rows));
+                if (store.exists()) {
+                    store.scan(job, null, stored -> {
+                        if (!(stored.letter().write() instanceof DeadLetter.Statement call)) {
+                            outcomes.add(replay.replay(stored));
+                        } else if (call.replayable()) {
+                            outcomes.add(store.replay(stored, () -> run(statements, call)));
+                        } else {
+                            skipped[0]++;
+                        }
+                    });
+                }
+            } catch (SQLException e) {
+                throw rows.diagnose(e).toFailure("Cannot replay the dead letters");
+            }
+        }
+        return new Replayed(outcomes.count(LetterStore.Outcome.WRITTEN), outcomes.count(LetterStore.Outcome.REJECTED), skipped[0]);
+    }
+
+    private void run(Session session, DeadLetter.Statement call) throws SQLException {
+        if (!call.database().isEmpty()) {
+            session.execute((target.isMySql() ? "USE " : "SET LOCAL search_path = ") + session.dialect().quote(call.database()));
+        }
+        session.update(call.sql(), call.parameters().toArray());
     }
 }

@@ -29,4 +29,17 @@ public final class JdbcSinks {
             Database target, String sql, StatementBinder<T> binder) {
         return new StatementSinkBuilder<>(target, sql, binder);
     }
+
+    /**
+     * A sink that keeps a copy of any number of tables. It creates what is missing, follows schema
+     * changes, and applies each change once, also across restores. Connect it to the source with no
+     * shuffle between them.
+     *
+     * <pre>{@code
+     * MySqlCdc.from(shop).tables("shop.*").read(env).sinkTo(JdbcSinks.replica(warehouse).build());
+     * }</pre>
+     */
+    public static ReplicaSinkBuilder replica(Database target) {
+        return new ReplicaSinkBuilder(target);
+    }
 }

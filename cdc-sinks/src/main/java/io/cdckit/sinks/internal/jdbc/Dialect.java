@@ -19,7 +19,7 @@ public interface Dialect {
 
     /** The dialect of a server. */
     static Dialect of(Database database) {
-        return database.url().startsWith("jdbc:postgresql:") ? new Postgres() : new MySql();
+        return database.isMySql() ? new MySql() : new Postgres();
     }
 
     /** The database that a URL names (on PostgreSQL, its {@code currentSchema}), or nothing. */
@@ -64,6 +64,9 @@ public interface Dialect {
 
     /** Makes each constraint of this transaction fail at the statement that breaks it. */
     void checkConstraintsAtOnce(Session session) throws SQLException;
+
+    /** The statement that limits this transaction's waits for row locks to about a second. */
+    String shortLockWaits();
 
     /** The most bytes that one statement may have. */
     int packetLimit(Session session) throws SQLException;

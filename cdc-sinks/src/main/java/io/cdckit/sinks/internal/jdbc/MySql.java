@@ -1,5 +1,6 @@
 package io.cdckit.sinks.internal.jdbc;
 
+import io.cdckit.ddl.MySqlText;
 import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.conf.ConnectionUrl;
@@ -59,7 +60,7 @@ public final class MySql implements Dialect {
 
     @Override
     public String quote(String name) {
-        return "`" + name.replace("`", "``") + "`";
+        return MySqlText.name(name);
     }
 
     @Override
@@ -113,5 +114,10 @@ public final class MySql implements Dialect {
     @Override
     public int packetLimit(Session session) throws SQLException {
         return (int) session.number("SELECT @@max_allowed_packet");
+    }
+
+    @Override
+    public String shortLockWaits() {
+        return "SET innodb_lock_wait_timeout = 1";
     }
 }

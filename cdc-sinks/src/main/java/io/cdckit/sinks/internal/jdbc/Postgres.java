@@ -105,4 +105,9 @@ public final class Postgres implements Dialect {
     public int packetLimit(Session session) {
         return 1 << 30;
     }
+
+    @Override
+    public String shortLockWaits() {
+        return "SET LOCAL lock_timeout = '1s'";
+    }
 }

@@ -175,13 +175,8 @@ public final class Session implements AutoCloseable {
         if (exists(table)) {
             return;
         }
-        locked(
-                new TableId(table.database(), ""),
-                () -> {
-                    String find = "SELECT 1 FROM information_schema.schemata WHERE schema_name = ?";
-                    if (number(find, table.database()) == 0) {
-                        execute("CREATE SCHEMA IF NOT EXISTS " + dialect.quote(table.database()));
-                    }
+        locked(new TableId(table.database(), ""), () -> {
+ createDatabase(table.database());
                     if (!exists(table)) {
                         for (String statement : statements) {
                             execute(statement);
@@ -190,15 +185,24 @@ public final class Session implements AutoCloseable {
                 });
     }
 
-    /**
-     * Does work and commits it, while no other session does so for this table. If the work fails,
-     * the caller must {@link #disconnect()}, which frees the lock.
-     */
+    /** Creates a database, or on PostgreSQL a schema, unless it exists. */
+    public void createDatabase(String name) throws SQLException {
+        if (number("SELECT 1 FROM information_schema.schemata WHERE schema_name = ?", name) == 0) {
+            execute("CREATE SCHEMA IF NOT EXISTS " + dialect.quote(name));
+        }
+    }
+
+    /** Does work and commits it, while no other session does so for this table. */
     public void locked(TableId table, Action action) throws SQLException {
         long name = Hashing.murmur3_128().hashUnencodedChars(table.toString()).asLong();
         dialect.lock(this, name);
-        action.run();
-        commit();
+        try {
+            action.run();
+            commit();
+        } catch (SQLException | RuntimeException e) {
+            disconnect(); // frees the lock
+            throw e;
+        }
         dialect.unlock(this, name);
         commit();
     }
@@ -207,9 +211,7 @@ public final class Session implements AutoCloseable {
         connection().commit();
     }
 
-    public void rollback() throws SQLException {
-        connection().rollback();
-    }
+    
 
     /** Sorts an error, looking through the wrapper that a driver puts around a batch's. */
     public Fault diagnose(SQLException error) {
@@ -220,6 +222,18 @@ public final class Session implements AutoCloseable {
         return cause instanceof BadValue
                 ? Fault.of(Fault.Kind.ROW, cause, Fault.message(cause))
                 : dialect.diagnose(cause);
+    }
+
+    /** Ends the transaction, by any means. */
+    public void reset() {
+        Connection current = connection;
+        try {
+            if (current != null) {
+                current.rollback();
+            }
+        } catch (SQLException e) {
+            disconnect();
+        }
     }
 
     /** Drops the connection at once, with its transaction and locks. */

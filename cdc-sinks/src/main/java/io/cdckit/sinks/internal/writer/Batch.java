@@ -151,17 +151,36 @@ public final class Batch {
         }
     }
 
+    /** Drops all open letters of a scope. */
+    public void dropLetters(Scope scope) throws SQLException {
+        if (hasLetters(scope)) {
+            unsaved.remove(scope.id);
+            store.deleteAll(settings.job(), scope.id);
+            open = null;
+        }
+    }
+
+    /** Whether rejections are expected, so that writes are made behind savepoints. */
+    public boolean isCareful() {
+        return isolation.careful();
+    }
+
     /** Whether a scope has any open letters. */
     public boolean hasLetters(Scope scope) throws SQLException {
         return unsaved.containsKey(scope.id) || !open().get(scope.id).isEmpty();
     }
 
-    /** Replaces each open letter of a scope, or with null drops it. It may move to a new scope. */
-    public void rewriteLetters(Scope scope, Scope into, UnaryOperator<@Nullable DeadLetter> rewrite)
+    /**
+     * Replaces each open letter of a scope, or with null drops it. It may move to a new scope.
+     *
+     * @return the letters that it dropped
+     */
+    public List<DeadLetter> rewriteLetters(Scope scope, Scope into, UnaryOperator<@Nullable DeadLetter> rewrite)
             throws SQLException {
+        List<DeadLetter> dropped = new ArrayList<>();
         if (!hasLetters(scope)) {
-            return;
-        }
+ return dropped;
+ }
         save();
         store.scan(
                 settings.job(),
@@ -173,10 +192,13 @@ public final class Batch {
                         boolean stillOpen = store.delete(stored);
                         if (stillOpen && letter != null) {
                             store.put(into.id, List.of(letter));
-                        }
+ } else if (stillOpen) {
+ dropped.add(stored.letter());
+ }
                     }
                 });
-        open = null;
+ open = null;
+ return dropped;
     }
 
     private SetMultimap<String, String> open() throws SQLException {
@@ -194,6 +216,7 @@ public final class Batch {
     }
 
     private void save() throws SQLException {
+        open = unsaved.isEmpty() ? open : null;
         for (Map.Entry<String, Map<String, DeadLetter>> scope : unsaved.entrySet()) {
             store.put(scope.getKey(), List.copyOf(scope.getValue().values()));
         }

@@ -171,7 +171,7 @@ public final class LetterStore {
     }
 
     /** Deletes a letter, unless it was superseded since it was read. The lock lasts until commit. */
-    public boolean delete(Stored stored) throws SQLException {
+    boolean delete(Stored stored) throws SQLException {
         DeadLetter letter = stored.letter;
         // By key first, so that locks are taken in the order in which a writer takes them.
         long id =
@@ -183,8 +183,52 @@ public final class LetterStore {
         return id == stored.id && delete(letter.job(), stored.scope, List.of(letter.key())) > 0;
     }
 
-    /** Notes that a letter was rejected again. */
-    public void failedAgain(Stored stored, Fault fault) throws SQLException {
+    void deleteAll(String job, String scope) throws SQLException {
+        for (String table : List.of(letters, parts)) {
+            session.update("DELETE FROM " + table + " WHERE job = ? AND scope = ?", job, scope);
+        }
+    }
+
+    /** What became of a letter that was tried again. */
+    public enum Outcome {
+        WRITTEN,
+        REJECTED,
+        SUPERSEDED
+    }
+
+    /** Takes a letter out and makes its write, in one transaction. If that is rejected, it stays. */
+    public Outcome replay(Stored stored, Session.Action write) throws SQLException {
+        try {
+            boolean open = delete(stored);
+            if (open) {
+                write.run();
+            }
+            session.commit();
+            return open ? Outcome.WRITTEN : Outcome.SUPERSEDED;
+        } catch (SQLException e) {
+            Fault fault = session.diagnose(e);
+            if (fault.kind() != Fault.Kind.ROW) {
+                throw e;
+            }
+            session.reset();
+            failedAgain(stored, fault);
+            session.commit();
+            return Outcome.REJECTED;
+        }
+    }
+
+    /** Of the rows that broke a unique or foreign key, those that have waited longest for a retry. */
+    public List<Stored> conflicts(String job, int limit) throws SQLException {
+        List<Stored> found = new ArrayList<>();
+        String sql =
+                "SELECT id, %s FROM %s WHERE job = ? AND kind = 'row' AND (error_code IN (1062, 1451, 1452) OR sql_state IN ('23503', '23505')) ORDER BY failed_at LIMIT %s";
+        for (Head head : session.query(sql.formatted(COLUMNS, letters, limit), Head::read, job)) {
+            complete(head, found::add);
+        }
+        return found;
+    }
+
+    private void failedAgain(Stored stored, Fault fault) throws SQLException {
         session.update(
                 "UPDATE " + letters + " SET sql_state = ?, error_code = ?, error = ?, failed_at = ? WHERE id = ?",
                 fault.sqlState(),

@@ -124,7 +124,7 @@ public final class Transactions {
                 if (session.diagnose(e).kind() != Fault.Kind.ROW || !isolation.becomeCareful()) {
                     throw e;
                 }
-                session.rollback();
+                session.reset();
                 return attempt();
             }
         }

@@ -1,0 +1,229 @@
+package io.cdckit.sinks.internal.table;
+
+import io.cdckit.model.ColumnType;
+import com.google.common.collect.Lists;
+import io.cdckit.model.RowImage;
+import io.cdckit.sinks.internal.jdbc.Fault;
+import io.cdckit.sinks.internal.jdbc.MySql;
+import io.cdckit.sinks.internal.jdbc.Session;
+import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and writes the rows of bound tables, on one session. Conditions are SQL. */
+public final class Rows {
+    /** The condition that every row meets. */
+    public static final String ALL = "TRUE";
+
+    private static final int KEYS_IN_A_STATEMENT = 1_000;
+
+    private final Session session;
+    private final RowDialect dialect;
+
+    public Rows(Session session) {
+        this.session = session;
+        this.dialect = session.dialect() instanceof MySql ? new MySqlRows(session) : new PostgresRows(session);
+    }
+
+    /** Inserts rows in their order, or with a key, inserts or updates them. */
+    public void put(Binding binding, List<RowImage> rows, boolean likelyNew) throws SQLException {
+        for (RowImage row : rows) {
+            binding.check(row);
+        }
+        dialect.put(binding, rows, likelyNew);
+    }
+
+    /** Deletes the rows with these keys, or in a keyless table, one equal row for each. */
+    public void remove(Binding binding, List<RowImage> rows) throws SQLException {
+        if (binding.key().isEmpty()) {
+            Map<RowImage, Integer> counts = new LinkedHashMap<>();
+            rows.forEach(row -> counts.merge(row, 1, Integer::sum));
+            for (Map.Entry<RowImage, Integer> entry : counts.entrySet()) {
+                session.execute(dialect.deleteSome(binding, exactly(binding.written(), entry.getKey()), entry.getValue()));
+            }
+        } else if (binding.ordered() && binding.table().linked()) {
+            for (RowImage row : rows) { // a row may refer to the next
+                delete(binding, equal(binding.key(), row));
+            }
+        } else {
+            for (String condition : among(binding.key(), rows)) {
+                delete(binding, condition);
+            }
+        }
+    }
+
+    /** Gives a row another key and keeps its other columns. If the target refuses, deletes it. */
+    public void move(Binding binding, RowImage from, RowImage to) throws SQLException {
+        String condition = equal(binding.key(), from);
+        session.execute("SAVEPOINT cdckit_move");
+        try {
+            binding.check(to);
+            update(binding, assignments(binding.written(), to), condition);
+        } catch (SQLException e) {
+            if (session.diagnose(e).kind() != Fault.Kind.ROW) {
+                throw e;
+            }
+            session.execute("ROLLBACK TO SAVEPOINT cdckit_move");
+            delete(binding, condition);
+        }
+    }
+
+    public void delete(Binding binding, String condition) throws SQLException {
+        session.execute("DELETE FROM " + binding.sql() + " WHERE " + condition);
+    }
+
+    /** Sets columns, by their quoted names, to SQL. Columns that stamp an update stay as they are. */
+    public void update(Binding binding, Map<String, String> assignments, String condition) throws SQLException {
+        Map<String, String> all = new LinkedHashMap<>(assignments);
+        for (TargetColumn column : binding.table().columns()) {
+            if (column.stamped()) {
+                String name = session.dialect().quote(column.name());
+                all.putIfAbsent(name, name);
+            }
+        }
+        String set = all.entrySet().stream().map(entry -> entry.getKey() + " = " + entry.getValue()).collect(Collectors.joining(", "));
+        session.execute("UPDATE " + binding.sql() + " SET " + set + " WHERE " + condition);
+    }
+
+    /** The assignments that give these columns a row's values. */
+    public Map<String, String> assignments(List<Field> fields, RowImage row) throws SQLException {
+        Map<String, String> assignments = new LinkedHashMap<>();
+        for (Field field : fields) {
+            assignments.put(field.sql(), literal(row.get(field.index()), field));
+        }
+        return assignments;
+    }
+
+    public String literal(@Nullable Object value, Field field) throws SQLException {
+        return dialect.literal(value, field);
+    }
+
+    public boolean canHold(@Nullable Object value) {
+        return value == null || dialect.canHold(value);
+    }
+
+    /** The condition that these columns equal a row's, as their collations have it. */
+    public String equal(List<Field> fields, RowImage row) throws SQLException {
+        List<String> conditions = among(fields, List.of(row));
+        return conditions.isEmpty() ? "FALSE" : conditions.get(0);
+    }
+
+    /** The condition that these columns have a row's very values, NULL included. */
+    public String exactly(List<Field> fields, RowImage row) throws SQLException {
+        StringJoiner all = new StringJoiner(" AND ").setEmptyValue(ALL);
+        for (Field field : fields) {
+            Object value = row.get(field.index());
+            all.add(value == null ? field.sql() + " IS NULL" : matchable(value, field) ? dialect.exactly(field, value) : "FALSE");
+        }
+        return all.toString();
+    }
+
+    /** Conditions that together match where these columns equal those of any of the rows. */
+    public List<String> among(List<Field> fields, List<RowImage> rows) throws SQLException {
+        List<String> tuples = new ArrayList<>();
+        boolean single = fields.size() == 1;
+        for (RowImage row : rows) {
+            if (fields.stream().allMatch(field -> matchable(row.get(field.index()), field))) {
+                StringJoiner tuple = single ? new StringJoiner(",") : new StringJoiner(",", "(", ")");
+                for (Field field : fields) {
+                    tuple.add(literal(row.get(field.index()), field));
+                }
+                tuples.add(tuple.toString());
+            }
+        }
+        String start = "(" + Binding.names(fields) + ") IN (";
+        return Lists.partition(tuples, KEYS_IN_A_STATEMENT).stream()
+                .map(some -> start + String.join(",", some) + ")")
+                .toList();
+    }
+
+    /** Whether a row of the target could have this value, so that it is worth asking for. */
+    private boolean matchable(@Nullable Object value, Field field) {
+        if (value == null) {
+            return false;
+        }
+        ColumnType target = field.column().type();
+        if (target == null || Family.of(target) == Family.TEXT && !(value instanceof String)) {
+            return true;
+        }
+        return dialect.canHold(value) && !(Family.of(target) == Family.EXACT && field.type().kind() != target.kind() && Fit.overflows(value, target));
+    }
+
+    /** Does work with foreign keys unchecked, where the table has some and the database allows. */
+    public void withoutForeignKeys(TargetTable table, Session.Action action) throws SQLException {
+        if (table.linked()) {
+            dialect.withoutForeignKeys(action);
+        } else {
+            action.run();
+        }
+    }
+
+    /** Whether any row meets the condition. */
+    public boolean any(Binding binding, String condition) throws SQLException {
+        return !select("SELECT 1 FROM " + binding.sql() + " WHERE " + condition + " LIMIT 1", false, result -> false);
+    }
+
+    /**
+     * Streams columns as the server prints them, each a {@code String} or {@link Values#isBinary
+     * bytes}, while the visitor returns true. The visitor must not use this session.
+     *
+     * @param rest the condition, and any order and limit
+     * @return whether the visitor always returned true
+     */
+    public boolean scan(Binding binding, List<Field> fields, String rest, Predicate<@Nullable Object[]> visitor)
+            throws SQLException {
+        String columns = fields.stream().map(dialect::printed).collect(Collectors.joining(", "));
+        boolean bytesAreText = session.dialect() instanceof MySql;
+        return select(
+                "SELECT " + columns + " FROM " + binding.sql() + " WHERE " + rest,
+                true,
+                result -> {
+                    @Nullable Object[] values = new Object[fields.size()];
+                    for (int i = 0; i < values.length; i++) {
+                        if (Values.isBinary(fields.get(i).type())) {
+                            values[i] = result.getBytes(i + 1);
+                        } else if (bytesAreText) { // the driver would try to understand dates
+                            byte[] bytes = result.getBytes(i + 1);
+                            values[i] = bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
+                        } else {
+                            values[i] = result.getString(i + 1);
+                        }
+                    }
+                    return visitor.test(values);
+                });
+    }
+
+    private boolean select(String sql, boolean streaming, Session.Reader<Boolean> visitor) throws SQLException {
+        try (Statement statement = session.connection().createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(streaming ? dialect.streamingFetchSize() : 0);
+            try (ResultSet result = statement.executeQuery(sql)) {
+                while (result.next()) {
+                    if (!visitor.read(result)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return true;
+    }
+
+    /** What {@link #scan} gave, as a row whose other columns are null. */
+    public static RowImage parse(Binding binding, List<Field> fields, @Nullable Object[] printed) {
+        @Nullable Object[] values = new Object[binding.definition().columns().size()];
+        for (int i = 0; i < printed.length; i++) {
+            Object value = printed[i];
+            values[fields.get(i).index()] = value == null ? null : Values.parse(value, fields.get(i).type());
+        }
+        return RowImage.wrap(binding.definition(), values);
+    }
+}

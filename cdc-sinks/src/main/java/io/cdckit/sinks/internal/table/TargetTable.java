@@ -1,0 +1,62 @@
+package io.cdckit.sinks.internal.table;
+
+import io.cdckit.model.TableId;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as the target has it.
+ *
+ * @param own whether a replica sink created it, and so looks after its indexes and partitions
+ * @param linked whether it has triggers or is at either end of a foreign key
+ */
+public record TargetTable(
+        TableId id,
+        List<TargetColumn> columns,
+        List<Key> indexes,
+        boolean own,
+        boolean linked,
+        boolean partitioned) {
+
+    /** The comment that marks a table as {@link #own()}. */
+    static final String OWN_MARK = "Created by CDC Kit";
+
+    /** An index. Where it has an expression, its columns have an empty string. */
+    public record Key(String name, List<String> columns, boolean unique, boolean primary) {
+
+        /** Whether it is on these columns, in any order and letter case. */
+        public boolean isOn(Collection<String> names) {
+            return folded(columns).equals(folded(names));
+        }
+
+        private static Set<String> folded(Collection<String> names) {
+            return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+        }
+    }
+
+    /** The column of this name, or else one whose name differs only in letter case. */
+    public @Nullable TargetColumn column(String name) {
+        TargetColumn near = null;
+        for (TargetColumn column : columns) {
+            if (column.name().equals(name)) {
+                return column;
+            }
+            near = column.name().equalsIgnoreCase(name) ? column : near;
+        }
+        return near;
+    }
+
+    /** The target's spelling of a column's name. */
+    String spelling(String name) {
+        TargetColumn column = column(name);
+        return column == null ? name : column.name();
+    }
+
+    @Nullable Key primaryKey() {
+        return indexes.stream().filter(Key::primary).findAny().orElse(null);
+    }
+}
