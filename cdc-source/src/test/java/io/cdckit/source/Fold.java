@@ -27,8 +27,8 @@ import java.util.Objects;
 
 /**
  * Folds a stream into tables. A strict fold ignores marks, and fails on a row that comes twice or a
- * before image that is not the row it holds. A replica's fold takes a stream with replays, as a sink
- * outside Flink's state gets it.
+ * before image that is not the row it holds. A replica's fold takes a stream with replays, as a
+ * sink outside Flink's state gets it.
  */
 final class Fold {
     /** The value that an added column gave to all rows. The first image to show it tells it. */
@@ -89,8 +89,11 @@ final class Fold {
                             .allMatch(
                                     name ->
                                             held.get(name) instanceof Filler filler
-                                                    ? !filler.known || Objects.equals(filler.value, row.get(name))
-                                                    : Objects.equals(held.get(name), row.get(name)));
+                                                    ? !filler.known
+                                                            || Objects.equals(
+                                                                    filler.value, row.get(name))
+                                                    : Objects.equals(
+                                                            held.get(name), row.get(name)));
         }
     }
 
@@ -130,10 +133,14 @@ final class Fold {
             for (Map<String, Object> row : MySqlOracle.rows(database, name)) {
                 Map<String, Object> wanted = plain(row);
                 if (!table.remove(wanted)) {
-                    fail("%s lacks %.900s; it has %.900s", name, wanted, table.rows.get(table.key(wanted)));
+                    fail(
+                            "%s lacks %.900s; it has %.900s",
+                            name, wanted, table.rows.get(table.key(wanted)));
                 }
             }
-            assertThat(table.all().stream().limit(3)).as("rows that %s should not have", name).isEmpty();
+            assertThat(table.all().stream().limit(3))
+                    .as("rows that %s should not have", name)
+                    .isEmpty();
         }
     }
 
@@ -141,7 +148,8 @@ final class Fold {
         Position position = change.position();
         if (position != null) {
             // Files tell nothing across a failover, and numbers nothing without GTIDs.
-            String origin = position.gtid() == null ? "" : position.gtid().replaceFirst(":\\d+$", "");
+            String origin =
+                    position.gtid() == null ? "" : position.gtid().replaceFirst(":\\d+$", "");
             Position last = applied.get(origin);
             if (last != null && compare(position, last) <= 0) {
                 assertThat(strict).as("%s comes after %s", change, last).isFalse();
@@ -154,7 +162,8 @@ final class Fold {
         } else if (change.schemaChange() != null) {
             ddl(change, change.schemaChange());
         } else if (change.mark() instanceof Mark.CopyTable copy) {
-            Table table = tables.computeIfAbsent(change.table(), id -> new Table(copy.definition()));
+            Table table =
+                    tables.computeIfAbsent(change.table(), id -> new Table(copy.definition()));
             if (!copy.copyId().equals(table.copyId)) {
                 table.definition = copy.definition();
                 table.copyId = copy.copyId();
@@ -167,7 +176,8 @@ final class Fold {
                 values[stale.definition().require(key.get(i))] = stale.key().values().get(i);
             }
             Table table = tables.get(change.table());
-            Object removed = table.rows.remove(table.key(plain(RowImage.wrap(stale.definition(), values))));
+            Object removed =
+                    table.rows.remove(table.key(plain(RowImage.wrap(stale.definition(), values))));
             assertThat(strict && removed != null).as("%s names a live row", change).isFalse();
         }
     }
@@ -182,15 +192,20 @@ final class Fold {
     }
 
     private void row(DataChangeInfo change) {
-        assertThat(tables.containsKey(change.table()) || !strict).as("%s is announced", change).isTrue();
-        Table table = tables.computeIfAbsent(change.table(), id -> new Table(change.row().definition()));
+        assertThat(tables.containsKey(change.table()) || !strict)
+                .as("%s is announced", change)
+                .isTrue();
+        Table table =
+                tables.computeIfAbsent(change.table(), id -> new Table(change.row().definition()));
         boolean keyed = !table.definition.primaryKey().isEmpty();
         Map<String, Object> before = change.before() == null ? null : plain(change.before());
         Map<String, Object> after = change.after() == null ? null : plain(change.after());
         if (before != null && !table.remove(before)) {
             // Until a child is copied again, it may lack a cascade that could not be repeated.
             if (strict && table.definition.foreignKeys().isEmpty()) {
-                fail("%s changes %.900s, but the row is %.900s", change, before, table.rows.get(table.key(before)));
+                fail(
+                        "%s changes %.900s, but the row is %.900s",
+                        change, before, table.rows.get(table.key(before)));
             }
             if (keyed) {
                 table.rows.remove(table.key(before));
@@ -216,7 +231,8 @@ final class Fold {
                     continue;
                 }
                 List<Object> old = values(before, key.parentColumns());
-                if (old.contains(null) || (after != null && old.equals(values(after, key.parentColumns())))) {
+                if (old.contains(null)
+                        || (after != null && old.equals(values(after, key.parentColumns())))) {
                     continue;
                 }
                 for (Map<String, Object> row : child.all()) {
@@ -227,7 +243,9 @@ final class Fold {
                             for (int i = 0; i < old.size(); i++) {
                                 changed.put(
                                         key.columns().get(i),
-                                        rule == ForeignKey.Rule.SET_NULL ? null : after.get(key.parentColumns().get(i)));
+                                        rule == ForeignKey.Rule.SET_NULL
+                                                ? null
+                                                : after.get(key.parentColumns().get(i)));
                             }
                             child.add(changed);
                         }
@@ -246,7 +264,9 @@ final class Fold {
         List<SchemaAction> actions = ddl.actions();
         if (!actions.isEmpty() && actions.get(0) instanceof SchemaAction.CreateTable create) {
             boolean announces = change.position() == null;
-            assertThat(announces || !strict || !tables.containsKey(change.table())).as("%s is new", change).isTrue();
+            assertThat(announces || !strict || !tables.containsKey(change.table()))
+                    .as("%s is new", change)
+                    .isTrue();
             if (!announces || !tables.containsKey(change.table())) {
                 tables.put(change.table(), new Table(create.definition()));
             }
@@ -279,7 +299,13 @@ final class Fold {
             keys.replaceAll(
                     key ->
                             key.parent().equals(from)
-                                    ? new ForeignKey(key.name(), key.columns(), to, key.parentColumns(), key.onDelete(), key.onUpdate())
+                                    ? new ForeignKey(
+                                            key.name(),
+                                            key.columns(),
+                                            to,
+                                            key.parentColumns(),
+                                            key.onDelete(),
+                                            key.onUpdate())
                                     : key);
             child.definition = child.definition.toBuilder().foreignKeys(keys).build();
         }
@@ -287,7 +313,9 @@ final class Fold {
 
     private static void alter(Table table, SchemaChange ddl) {
         List<SchemaAction> actions =
-                ddl.actions().stream().filter(action -> !(action instanceof SchemaAction.RenameTable)).toList();
+                ddl.actions().stream()
+                        .filter(action -> !(action instanceof SchemaAction.RenameTable))
+                        .toList();
         List<String> origins = Definitions.origins(ddl.before(), actions);
         List<Filler> fillers = origins.stream().map(origin -> new Filler()).toList();
         List<Map<String, Object>> rows = new ArrayList<>();

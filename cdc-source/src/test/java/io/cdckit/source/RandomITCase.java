@@ -28,7 +28,8 @@ class RandomITCase {
 
     /** Set {@code -Dseeds.from} for others. */
     static LongStream manySeeds() {
-        return LongStream.iterate(Long.getLong("seeds.from", 100), seed -> seed + 1).limit(Long.getLong("seeds", 18));
+        return LongStream.iterate(Long.getLong("seeds.from", 100), seed -> seed + 1)
+                .limit(Long.getLong("seeds", 18));
     }
 
     @Tag("long")
@@ -48,7 +49,8 @@ class RandomITCase {
             recording.set("execution.checkpointing.interval", "100 ms");
             recording.hook(
                     change -> {
-                        if (untilFailure.decrementAndGet() == -1 && failures.incrementAndGet() <= 5) {
+                        if (untilFailure.decrementAndGet() == -1
+                                && failures.incrementAndGet() <= 5) {
                             untilFailure.set(100 + random.nextInt(900));
                             throw new IOException("A failure on purpose");
                         }
@@ -61,11 +63,16 @@ class RandomITCase {
                 recording.stop(savepoints);
                 recording.start(source(database), 1 + random.nextInt(3));
                 recording.await("failures", () -> failures.get() > 5);
-                recording.await("the log", () -> recording.kept().stream().anyMatch(change -> change.position() != null));
+                recording.await(
+                        "the log",
+                        () ->
+                                recording.kept().stream()
+                                        .anyMatch(change -> change.position() != null));
             }
             recording.drain(database);
             recording.assertExact(database);
-            assertThat(recording.kept()).anyMatch(change -> change.operation() == Operation.SNAPSHOT);
+            assertThat(recording.kept())
+                    .anyMatch(change -> change.operation() == Operation.SNAPSHOT);
         }
     }
 

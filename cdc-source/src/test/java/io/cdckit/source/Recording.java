@@ -1,6 +1,5 @@
 package io.cdckit.source;
 
-import java.util.concurrent.CompletionException;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Mark;
 import io.cdckit.model.Operation;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -134,7 +134,10 @@ final class Recording implements AutoCloseable {
         database.execute("DROP TABLE " + name);
         awaitChange(
                 "the log",
-                about.and(change -> change.operation() == Operation.DDL && change.schemaChange().after() == null));
+                about.and(
+                        change ->
+                                change.operation() == Operation.DDL
+                                        && change.schemaChange().after() == null));
     }
 
     /** Waits for a check to pass, as it may only after a table has been copied again. */
@@ -158,7 +161,10 @@ final class Recording implements AutoCloseable {
 
     /** Checks that the stream is exact, and that a replica that saw all replays is right too. */
     void assertExact(TestDatabase database, String... only) throws Exception {
-        boolean cascades = !database.query("SHOW VARIABLES LIKE 'innodb_native_foreign_keys'").toString().contains("OFF");
+        boolean cascades =
+                !database.query("SHOW VARIABLES LIKE 'innodb_native_foreign_keys'")
+                        .toString()
+                        .contains("OFF");
         eventually(
                 () -> {
                     Fold.strict(in(database, kept()), cascades).assertEquals(database, only);
@@ -167,7 +173,9 @@ final class Recording implements AutoCloseable {
     }
 
     private static List<DataChangeInfo> in(TestDatabase database, List<DataChangeInfo> changes) {
-        return changes.stream().filter(change -> change.getDatabase().equals(database.name())).toList();
+        return changes.stream()
+                .filter(change -> change.getDatabase().equals(database.name()))
+                .toList();
     }
 
     synchronized List<DataChangeInfo> all() {
@@ -191,7 +199,13 @@ final class Recording implements AutoCloseable {
     List<String> rows() {
         return kept().stream()
                 .filter(change -> change.operation().isRow())
-                .map(change -> change.operation() + " " + change.getTableName() + " " + change.row().get(0))
+                .map(
+                        change ->
+                                change.operation()
+                                        + " "
+                                        + change.getTableName()
+                                        + " "
+                                        + change.row().get(0))
                 .toList();
     }
 
@@ -224,12 +238,17 @@ final class Recording implements AutoCloseable {
 
         @Override
         public void initializeState(FunctionInitializationContext context) throws Exception {
-            state = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("counts", Types.STRING));
+            state =
+                    context.getOperatorStateStore()
+                            .getListState(new ListStateDescriptor<>("counts", Types.STRING));
             for (String entry : state.get()) {
-                restored.put(Integer.valueOf(entry.split(":")[0]), Integer.valueOf(entry.split(":")[1]));
+                restored.put(
+                        Integer.valueOf(entry.split(":")[0]), Integer.valueOf(entry.split(":")[1]));
             }
             attempt = NUMBERS.incrementAndGet();
-            OPEN.get(id).running.put(getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(), this);
+            OPEN.get(id)
+                    .running
+                    .put(getRuntimeContext().getTaskInfo().getIndexOfThisSubtask(), this);
         }
 
         @Override

@@ -76,7 +76,8 @@ final class Workload implements AutoCloseable {
             dml(pick(random, tables));
         }
         String end = random.nextInt(10) == 0 ? "ROLLBACK" : "COMMIT";
-        statement.execute(xa ? "XA END %1$s; XA PREPARE %1$s; XA %2$s %1$s".formatted(xid, end) : end);
+        statement.execute(
+                xa ? "XA END %1$s; XA PREPARE %1$s; XA %2$s %1$s".formatted(xid, end) : end);
     }
 
     private Table create(int keyColumns) throws SQLException {
@@ -84,13 +85,18 @@ final class Workload implements AutoCloseable {
         table.name = "t" + names++;
         for (int i = keyColumns; i > 0; i--) {
             table.key.add("k" + i);
-            table.columns.put("k" + i, i == 1 ? RandomColumn.key(random) : RandomColumn.leadingKey(random));
+            table.columns.put(
+                    "k" + i, i == 1 ? RandomColumn.key(random) : RandomColumn.leadingKey(random));
         }
         for (int i = random.nextInt(6); i >= 0; i--) {
             table.columns.put("c" + names++, RandomColumn.any(random));
         }
-        String columns = table.columns.entrySet().stream().map(c -> c.getKey() + " " + c.getValue().type()).collect(joining(", "));
-        String key = table.key.isEmpty() ? "" : ", PRIMARY KEY (" + String.join(", ", table.key) + ")";
+        String columns =
+                table.columns.entrySet().stream()
+                        .map(c -> c.getKey() + " " + c.getValue().type())
+                        .collect(joining(", "));
+        String key =
+                table.key.isEmpty() ? "" : ", PRIMARY KEY (" + String.join(", ", table.key) + ")";
         // The spot picks rows for changes, whatever the other columns are.
         statement.execute("CREATE TABLE %s (%s, spot INT%s)".formatted(table.name, columns, key));
         tables.add(table);
@@ -98,25 +104,42 @@ final class Workload implements AutoCloseable {
     }
 
     private String value(Table table, String column) {
-        return !table.key.contains(column) && random.nextInt(6) == 0 ? "NULL" : table.columns.get(column).values().apply(random);
+        return !table.key.contains(column) && random.nextInt(6) == 0
+                ? "NULL"
+                : table.columns.get(column).values().apply(random);
     }
 
     private void insert(Table table, int rows) throws SQLException {
         String values =
-                Stream.generate(() -> table.columns.keySet().stream().map(column -> value(table, column)).collect(joining(", ", "(", ", " + random.nextInt(150) + ")")))
+                Stream.generate(
+                                () ->
+                                        table.columns.keySet().stream()
+                                                .map(column -> value(table, column))
+                                                .collect(
+                                                        joining(
+                                                                ", ",
+                                                                "(",
+                                                                ", " + random.nextInt(150) + ")")))
                         .limit(rows)
                         .collect(joining(", "));
-        statement.execute("REPLACE INTO %s (%s, spot) VALUES %s".formatted(table.name, String.join(", ", table.columns.keySet()), values));
+        statement.execute(
+                "REPLACE INTO %s (%s, spot) VALUES %s"
+                        .formatted(table.name, String.join(", ", table.columns.keySet()), values));
     }
 
     private void dml(Table table) throws SQLException {
-        String where = " WHERE spot = " + random.nextInt(150) + (random.nextBoolean() ? " LIMIT 1" : "");
+        String where =
+                " WHERE spot = " + random.nextInt(150) + (random.nextBoolean() ? " LIMIT 1" : "");
         String column = pick(random, List.copyOf(table.columns.keySet()));
         try {
             switch (random.nextInt(4)) {
                 case 0 -> insert(table, 1 + random.nextInt(2));
                 case 1 -> statement.execute("DELETE FROM " + table.name + where);
-                default -> statement.execute("UPDATE %s SET %s = %s%s".formatted(table.name, column, value(table, column), where));
+                default ->
+                        statement.execute(
+                                "UPDATE %s SET %s = %s%s"
+                                        .formatted(
+                                                table.name, column, value(table, column), where));
             }
         } catch (SQLException e) {
             if (e.getErrorCode() != DUPLICATE_KEY) {
@@ -126,7 +149,10 @@ final class Workload implements AutoCloseable {
     }
 
     private void ddl(Table table) throws SQLException {
-        List<String> plain = table.columns.keySet().stream().filter(column -> !table.key.contains(column)).toList();
+        List<String> plain =
+                table.columns.keySet().stream()
+                        .filter(column -> !table.key.contains(column))
+                        .toList();
         String old = pick(random, plain);
         String fresh = "c" + names++;
         String place = pick(random, List.of("", " FIRST", " AFTER spot"));
@@ -134,11 +160,18 @@ final class Workload implements AutoCloseable {
         switch (random.nextInt(12)) {
             case 0, 1 -> {
                 table.columns.put(fresh, RandomColumn.any(random));
-                statement.execute(alter + "ADD " + fresh + " " + table.columns.get(fresh).type() + place);
+                statement.execute(
+                        alter + "ADD " + fresh + " " + table.columns.get(fresh).type() + place);
             }
             case 2 -> {
-                table.columns.put(fresh, new RandomColumn("INT", r -> Integer.toString(r.nextInt())));
-                statement.execute(alter + "ADD " + fresh + " INT DEFAULT " + pick(random, List.of("7", "(spot * 3)")));
+                table.columns.put(
+                        fresh, new RandomColumn("INT", r -> Integer.toString(r.nextInt())));
+                statement.execute(
+                        alter
+                                + "ADD "
+                                + fresh
+                                + " INT DEFAULT "
+                                + pick(random, List.of("7", "(spot * 3)")));
             }
             case 3 -> {
                 if (plain.size() > 1) {
@@ -148,7 +181,15 @@ final class Workload implements AutoCloseable {
             }
             case 4 -> {
                 table.columns.put(fresh, table.columns.remove(old));
-                statement.execute(alter + "CHANGE " + old + " " + fresh + " " + table.columns.get(fresh).type() + place);
+                statement.execute(
+                        alter
+                                + "CHANGE "
+                                + old
+                                + " "
+                                + fresh
+                                + " "
+                                + table.columns.get(fresh).type()
+                                + place);
             }
             case 5 -> retype(alter, table, old);
             case 6 -> statement.execute(alter + "ADD INDEX (spot)");
@@ -166,7 +207,15 @@ final class Workload implements AutoCloseable {
                 tables.remove(table);
                 insert(create(random.nextInt(3)), 200);
             }
-            default -> statement.execute(alter + "DROP " + old + ", ADD " + old + " " + table.columns.get(old).type());
+            default ->
+                    statement.execute(
+                            alter
+                                    + "DROP "
+                                    + old
+                                    + ", ADD "
+                                    + old
+                                    + " "
+                                    + table.columns.get(old).type());
         }
     }
 
@@ -187,7 +236,9 @@ final class Workload implements AutoCloseable {
 
     private void swap(Table one, Table other) throws SQLException {
         if (one != other) {
-            statement.execute("RENAME TABLE %1$s TO spare, %2$s TO %1$s, spare TO %2$s".formatted(one.name, other.name));
+            statement.execute(
+                    "RENAME TABLE %1$s TO spare, %2$s TO %1$s, spare TO %2$s"
+                            .formatted(one.name, other.name));
             String name = one.name;
             one.name = other.name;
             other.name = name;

@@ -45,7 +45,10 @@ final class Enumerator implements SplitEnumerator<Split, Plan> {
     private volatile boolean closed;
 
     Enumerator(
-            ExactSource source, SplitEnumeratorContext<Split> context, Plan plan, boolean restored) {
+            ExactSource source,
+            SplitEnumeratorContext<Split> context,
+            Plan plan,
+            boolean restored) {
         this.context = context;
         this.planner = new Planner(source, context.currentParallelism());
         this.readsLog = source.settings().start().readsLog();
@@ -139,7 +142,8 @@ final class Enumerator implements SplitEnumerator<Split, Plan> {
                 .sorted(Comparator.comparingInt(chunk -> chunk.id().index()))
                 .forEach(
                         chunk ->
-                                ranges.computeIfAbsent(chunk.id().table(), table -> new ArrayList<>())
+                                ranges.computeIfAbsent(
+                                                chunk.id().table(), table -> new ArrayList<>())
                                         .add(chunk.range()));
         List<TableCopy> copies = new ArrayList<>();
         for (TableId table : from.tables().followed()) {

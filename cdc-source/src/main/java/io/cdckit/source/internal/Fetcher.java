@@ -101,10 +101,17 @@ final class Fetcher {
                         server ->
                                 server.uuid().equals(split.server())
                                                 && source.settings().tables().matches(table.id())
-                                        ? new ChunkReader(server, table, split.after(), split.upTo(), pace).read()
+                                        ? new ChunkReader(
+                                                        server,
+                                                        table,
+                                                        split.after(),
+                                                        split.upTo(),
+                                                        pace)
+                                                .read()
                                         : null);
         if (chunk == null) {
-            Split unread = new Split.Done(split.id(), new TableCopy.Range(split.upTo(), false, null));
+            Split unread =
+                    new Split.Done(split.id(), new TableCopy.Range(split.upTo(), false, null));
             return new Delivery(Collections.emptyIterator(), null, unread, 0, null, true);
         }
         // A table that is one chunk, as any with no key is, can simply be replaced by each attempt.
@@ -119,7 +126,9 @@ final class Fetcher {
         return new Delivery(
                 CopyChanges.rows(opening, chunk),
                 whole && isLarge(chunk) ? split.asPartlySent() : null,
-                new Split.Done(split.id(), new TableCopy.Range(split.upTo(), true, chunk.point().offset())),
+                new Split.Done(
+                        split.id(),
+                        new TableCopy.Range(split.upTo(), true, chunk.point().offset())),
                 0,
                 chunk,
                 true);
@@ -172,25 +181,45 @@ final class Fetcher {
                         }
                         return this;
                     });
-            deliver(new Delivery(Collections.emptyIterator(), null, new Split.Log(state), 0, null, true));
+            deliver(
+                    new Delivery(
+                            Collections.emptyIterator(),
+                            null,
+                            new Split.Log(state),
+                            0,
+                            null,
+                            true));
         }
 
         @Override
         public void changes(List<DataChangeInfo> changes, LogState after, long commitMicros)
                 throws InterruptedException {
-            deliver(new Delivery(changes.iterator(), null, reached(after), commitMicros, null, false));
+            deliver(
+                    new Delivery(
+                            changes.iterator(), null, reached(after), commitMicros, null, false));
         }
 
         @Override
         public void chunk(
-                List<DataChangeInfo> opening, Chunk chunk, @Nullable LogState meanwhile, LogState after)
+                List<DataChangeInfo> opening,
+                Chunk chunk,
+                @Nullable LogState meanwhile,
+                LogState after)
                 throws InterruptedException {
             Split during = meanwhile != null && isLarge(chunk) ? new Split.Log(meanwhile) : null;
-            deliver(new Delivery(CopyChanges.rows(opening, chunk), during, reached(after), 0, chunk, false));
+            deliver(
+                    new Delivery(
+                            CopyChanges.rows(opening, chunk),
+                            during,
+                            reached(after),
+                            0,
+                            chunk,
+                            false));
         }
 
         private Split reached(LogState after) {
-            if (!after.point().equals(state.point()) || after.tables().copies() != state.tables().copies()) {
+            if (!after.point().equals(state.point())
+                    || after.tables().copies() != state.tables().copies()) {
                 connection.madeProgress();
             }
             state = after;

@@ -24,7 +24,15 @@ public record Plan(
         boolean logAssigned) {
 
     static final Plan NONE =
-            new Plan(null, "", new Cursor(0, 0, null), List.of(), List.of(), List.of(), false, false);
+            new Plan(
+                    null,
+                    "",
+                    new Cursor(0, 0, null),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    false,
+                    false);
 
     /** The next chunk to plan: an index into the start's tables, its index there, and its bound. */
     public record Cursor(int table, int chunk, @Nullable RowKey after) {}

@@ -41,7 +41,8 @@ final class Planner implements Closeable {
         return new LogState(
                 start.point(),
                 null,
-                new LogState.Tables(start.catalog().toBytes(), start.tables(), List.of(), List.of()),
+                new LogState.Tables(
+                        start.catalog().toBytes(), start.tables(), List.of(), List.of()),
                 !mode.readsSnapshot());
     }
 
@@ -61,9 +62,24 @@ final class Planner implements Closeable {
             if (pattern.matches(table)) {
                 TableDefinition definition = Objects.requireNonNull(catalog.get(table));
                 ChunkKey key = new ChunkKey(definition);
-                upTo = connection.run(server -> key.endOfChunk(server, after, null, pace.chunkRows(server, table)));
+                upTo =
+                        connection.run(
+                                server ->
+                                        key.endOfChunk(
+                                                server,
+                                                after,
+                                                null,
+                                                pace.chunkRows(server, table)));
                 Split.ChunkId id = new Split.ChunkId(table, at.chunk());
-                chunks.add(new Split.ToRead(id, definition, after, upTo, start.point().server(), copyId, false));
+                chunks.add(
+                        new Split.ToRead(
+                                id,
+                                definition,
+                                after,
+                                upTo,
+                                start.point().server(),
+                                copyId,
+                                false));
             }
             at =
                     upTo == null

@@ -4,7 +4,6 @@ import io.cdckit.connect.internal.ReadProgress;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.source.internal.follow.LogState;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,16 +41,20 @@ final class Reader implements SourceReader<DataChangeInfo, Split> {
     Reader(ExactSource source, SourceReaderContext context, ReadProgress progress) {
         this.context = context;
         this.progress = progress;
-        this.fetcher = new Fetcher(source, context.getIndexOfSubtask(), context.currentParallelism());
+        this.fetcher =
+                new Fetcher(source, context.getIndexOfSubtask(), context.currentParallelism());
         // The log must not overtake another reader's rows, which a checkpoint rules out.
-        this.reportsAtOnce = context.currentParallelism() == 1 || !source.settings().start().readsLog();
+        this.reportsAtOnce =
+                context.currentParallelism() == 1 || !source.settings().start().readsLog();
     }
 
     @Override
     public void start() {
         started = true;
         fetcher.start();
-        report(held(Split.Done.class), held(Split.ToRead.class).stream().map(Split.ToRead::id).toList());
+        report(
+                held(Split.Done.class),
+                held(Split.ToRead.class).stream().map(Split.ToRead::id).toList());
         request();
     }
 

@@ -19,7 +19,10 @@ final class StoredState<T> implements SimpleVersionedSerializer<T> {
     private static final int VERSION = 1;
     private static final ObjectMapper JSON =
             new ObjectMapper()
-                    .registerModule(asBytes(asBytes(new SimpleModule(), RowKey.class), TableDefinition.class));
+                    .registerModule(
+                            asBytes(
+                                    asBytes(new SimpleModule(), RowKey.class),
+                                    TableDefinition.class));
 
     private final Class<T> type;
 
@@ -36,7 +39,8 @@ final class StoredState<T> implements SimpleVersionedSerializer<T> {
                         model,
                         new JsonSerializer<>() {
                             @Override
-                            public void serialize(V value, JsonGenerator out, SerializerProvider ignored)
+                            public void serialize(
+                                    V value, JsonGenerator out, SerializerProvider ignored)
                                     throws IOException {
                                 out.writeBinary(ModelBytes.toBytes(value));
                             }

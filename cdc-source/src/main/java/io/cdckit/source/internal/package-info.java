@@ -15,11 +15,11 @@
  *       It is emitted between two checkpoints, so state never holds half of one. A table that
  *       cannot be cut up is the exception: if a restore finds it half sent, it is truncated
  *       downstream and sent again.
- *   <li><b>The log</b> is read by one reader, from the starting point, once a checkpoint has covered
- *       all chunks. With a single reader the order is certain anyway, and it does not wait. Each
- *       key range is then <em>ahead</em> of the log, <em>in step</em> with it, or <em>unread</em>
- *       ({@code TableCopy}). Only changes to keys in step are sent. The server says which range a
- *       key is in, unless it is made of integers and bytes.
+ *   <li><b>The log</b> is read by one reader, from the starting point, once a checkpoint has
+ *       covered all chunks. With a single reader the order is certain anyway, and it does not wait.
+ *       Each key range is then <em>ahead</em> of the log, <em>in step</em> with it, or
+ *       <em>unread</em> ({@code TableCopy}). Only changes to keys in step are sent. The server says
+ *       which range a key is in, unless it is made of integers and bytes.
  *   <li><b>DDL.</b> A chunk whose table no longer has its starting definition is left unread. The
  *       DDL reaches the stream through the log and applies to the chunks that were sent. Then the
  *       log's reader reads the unread ranges itself, and sends each chunk when the log is exactly

@@ -1,6 +1,5 @@
 package io.cdckit.source.internal.copy;
 
-import java.util.stream.Collectors;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Which tables a change to a row reaches through foreign keys, with no trace in the log. */

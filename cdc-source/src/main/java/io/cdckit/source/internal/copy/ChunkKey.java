@@ -42,7 +42,8 @@ public final class ChunkKey {
         // Cascades within a table cannot be followed while part of it is missing.
         boolean cascadesIntoItself =
                 definition.foreignKeys().stream()
-                        .anyMatch(key -> key.parent().equals(definition.id()) && Cascades.acts(key));
+                        .anyMatch(
+                                key -> key.parent().equals(definition.id()) && Cascades.acts(key));
         this.columns =
                 definition.primaryKey().stream()
                         .limit(wholeColumns(definition))
@@ -71,8 +72,7 @@ public final class ChunkKey {
     /** Whether bounds that were found under this key have the same order under the other. */
     public boolean ordersLike(ChunkKey other) {
         return Lists.transform(columns, Column::type)
-                        .equals(Lists.transform(other.columns, Column::type))
-;
+                .equals(Lists.transform(other.columns, Column::type));
     }
 
     /** The last key of a range's first chunk. That is the range's own end if it is small enough. */
@@ -216,7 +216,8 @@ public final class ChunkKey {
                     String tuple = tuple(key);
                     limits.forEach(limit -> comparisons.add(tuple + " > " + limit));
                 }
-                String answers = server.value("SELECT CONCAT(" + String.join(", ", comparisons) + ")");
+                String answers =
+                        server.value("SELECT CONCAT(" + String.join(", ", comparisons) + ")");
                 for (int i = 0; i < comparisons.size(); i++) {
                     below[done + i / limits.size()] += answers.charAt(i) - '0';
                 }

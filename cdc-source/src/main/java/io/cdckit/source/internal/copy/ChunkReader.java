@@ -35,7 +35,7 @@ public final class ChunkReader {
     private final TableDefinition definition;
     private final TableId table;
     private final ChunkKey key;
- private final Pace pace;
+    private final Pace pace;
     private final @Nullable RowKey after;
     private final @Nullable RowKey upTo;
 
@@ -44,8 +44,9 @@ public final class ChunkReader {
             SourceServer server,
             TableDefinition definition,
             @Nullable RowKey after,
-            @Nullable RowKey upTo, Pace pace) {
- this.pace = pace;
+            @Nullable RowKey upTo,
+            Pace pace) {
+        this.pace = pace;
         this.server = server;
         this.definition = definition;
         this.table = definition.id();

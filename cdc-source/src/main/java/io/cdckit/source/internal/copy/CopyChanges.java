@@ -47,7 +47,12 @@ public final class CopyChanges {
                         chunk.rows(),
                         row ->
                                 DataChangeInfo.row(
-                                        Operation.SNAPSHOT, null, row, null, DataChangeInfo.NO_TIME, now)));
+                                        Operation.SNAPSHOT,
+                                        null,
+                                        row,
+                                        null,
+                                        DataChangeInfo.NO_TIME,
+                                        now)));
     }
 
     /** A mark, read now. */
@@ -56,8 +61,12 @@ public final class CopyChanges {
     }
 
     private static DataChangeInfo ddl(
-            String sql, SchemaAction action, @Nullable TableDefinition before, TableDefinition after) {
-        return DataChangeInfo.ddl(after.id(), new SchemaChange(sql, List.of(action), before, after, null))
+            String sql,
+            SchemaAction action,
+            @Nullable TableDefinition before,
+            TableDefinition after) {
+        return DataChangeInfo.ddl(
+                        after.id(), new SchemaChange(sql, List.of(action), before, after, null))
                 .at(null, null, Instant.now());
     }
 }

@@ -1,6 +1,5 @@
 package io.cdckit.source.internal.copy;
 
-import java.io.InterruptedIOException;
 import com.google.common.collect.AbstractIterator;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
@@ -8,6 +7,7 @@ import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;

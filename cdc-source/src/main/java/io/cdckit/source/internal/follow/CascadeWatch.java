@@ -1,6 +1,5 @@
 package io.cdckit.source.internal.follow;
 
-import java.util.Objects;
 import io.cdckit.model.ForeignKey;
 import io.cdckit.model.Operation;
 import io.cdckit.model.RowImage;
@@ -19,6 +18,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,8 @@ final class CascadeWatch {
     /** The foreign keys of the captured tables, and of the tables above them. */
     Cascades cascades() throws SQLException {
         if (cascades == null) {
-            List<TableDefinition> all = new ArrayList<>(active ? tables.catalog().tables() : List.of());
+            List<TableDefinition> all =
+                    new ArrayList<>(active ? tables.catalog().tables() : List.of());
             Set<TableId> asked = new HashSet<>();
             uncaptured.clear();
             for (int i = 0; i < all.size(); i++) {
@@ -116,10 +117,10 @@ final class CascadeWatch {
         if (definition != null && !children.isEmpty() && event.operation() == Operation.UPDATE) {
             try {
                 Set<TableId> changed = new HashSet<>();
-                for (Row row : event.table().decoder(definition, server.collations()).decode(event)) {
+                for (Row row :
+                        event.table().decoder(definition, server.collations()).decode(event)) {
                     changed.addAll(
-                            cascades()
-                                    .children(Objects.requireNonNull(row.before()), row.after()));
+                            cascades().children(Objects.requireNonNull(row.before()), row.after()));
                 }
                 children = changed;
             } catch (LogFault e) {

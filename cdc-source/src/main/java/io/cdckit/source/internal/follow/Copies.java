@@ -131,8 +131,10 @@ final class Copies {
         List<Row> sifted = new ArrayList<>(rows.size());
         int next = 0;
         for (Row row : rows) {
-            RowImage before = row.before() != null && places[next++] % 2 == inStep ? row.before() : null;
-            RowImage after = row.after() != null && places[next++] % 2 == inStep ? row.after() : null;
+            RowImage before =
+                    row.before() != null && places[next++] % 2 == inStep ? row.before() : null;
+            RowImage after =
+                    row.after() != null && places[next++] % 2 == inStep ? row.after() : null;
             sifted.add(new Row(before, after, row.offset()));
             if (copy.resent() && !copy.outdated()) {
                 noteStale(copy.table(), before == null ? row.before() : null, row.after());

@@ -236,7 +236,8 @@ final class FollowedTables {
         TableCopy copy = copies.get(table);
         boolean known = existed && (copy == null || copy.announced());
         if (first instanceof SchemaAction.DropTable
-                || change.actions().contains(new SchemaAction.RenameTable(nameAfter(named), false))) {
+                || change.actions()
+                        .contains(new SchemaAction.RenameTable(nameAfter(named), false))) {
             forget(table);
             return known ? change : null;
         }
@@ -250,7 +251,8 @@ final class FollowedTables {
             copies.remove(name);
         }
         follow(name);
-        if (spoils(change, copy) || (mayCopy && (!known || UnloggedChanges.follow(change, sqlMode)))) {
+        if (spoils(change, copy)
+                || (mayCopy && (!known || UnloggedChanges.follow(change, sqlMode)))) {
             awaitCopy(name, known);
             return known ? withCopyAgain(change) : null;
         }

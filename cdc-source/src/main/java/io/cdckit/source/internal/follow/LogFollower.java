@@ -49,7 +49,10 @@ public final class LogFollower implements Closeable {
          * @param meanwhile the state while only some of its rows are out, if that is allowed
          */
         void chunk(
-                List<DataChangeInfo> opening, Chunk chunk, @Nullable LogState meanwhile, LogState after)
+                List<DataChangeInfo> opening,
+                Chunk chunk,
+                @Nullable LogState meanwhile,
+                LogState after)
                 throws InterruptedException;
     }
 
@@ -159,7 +162,9 @@ public final class LogFollower implements Closeable {
             List<Row> logged = decoder.decode(event);
             TableCopy copy = tables.copies().get(definition.id());
             List<Row> sent =
-                    copy == null || copy.inStep() ? logged : tables.copies().sift(server, copy, logged);
+                    copy == null || copy.inStep()
+                            ? logged
+                            : tables.copies().sift(server, copy, logged);
             open.add(event, sent);
             if (cascades.concerns(event)) {
                 cascades.sent(logged, sent, cascadedInto);
@@ -191,7 +196,8 @@ public final class LogFollower implements Closeable {
             if (!undone || (copy != null && copy.resent())) {
                 tables.copies().forgetStale(table);
                 tables.mendOrFail(
-                        table, "A large transaction on " + table + " was logged and then rolled back");
+                        table,
+                        "A large transaction on " + table + " was logged and then rolled back");
             }
         }
     }
@@ -201,10 +207,12 @@ public final class LogFollower implements Closeable {
         Copies copies = tables.copies();
         if (!copies.isEmpty() || !snapshotFinished) {
             for (RowKey key : copies.reached(offset)) {
-                TableDefinition definition = Objects.requireNonNull(tables.catalog().get(key.table()));
+                TableDefinition definition =
+                        Objects.requireNonNull(tables.catalog().get(key.table()));
                 batch.add(CopyChanges.mark(new Mark.StaleRow(definition, key)));
             }
-            for (Recopier.Waiting ready; partial == null && (ready = recopier.poll(offset)) != null; ) {
+            for (Recopier.Waiting ready;
+                    partial == null && (ready = recopier.poll(offset)) != null; ) {
                 send(ready);
             }
             if (!snapshotFinished && copies.all().stream().noneMatch(TableCopy::lacksRows)) {
@@ -212,7 +220,8 @@ public final class LogFollower implements Closeable {
                 batch.add(CopyChanges.mark(new Mark.SnapshotFinished()));
             }
         }
-        boolean full = batch.size() >= BATCH || batchBytes >= HELD_BYTES || batchTransactions >= BATCH;
+        boolean full =
+                batch.size() >= BATCH || batchBytes >= HELD_BYTES || batchTransactions >= BATCH;
         if (full || ((!batch.isEmpty() || !offset.equals(delivered)) && !log.ready())) {
             deliver();
         }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * The changes of the transaction that is being read, held until it ends or grows large.
  *
  * <p>A change's ordinal is the number of bytes of rows before it in the transaction, in any table.
- * That needs no row to be decoded, so it depends neither on the pattern nor on what is being copied.
+ * That needs no row to be decoded, so it depends neither on the pattern nor on what is being
+ * copied.
  */
 final class OpenTransaction {
     private final Step.Begin begin;

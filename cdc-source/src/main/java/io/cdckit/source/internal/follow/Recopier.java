@@ -118,7 +118,8 @@ final class Recopier implements Closeable {
     private Waiting read(TableCopy copy) throws SQLException, IOException {
         TableId table = copy.table();
         boolean starts = !copy.started() || !copy.lacksRows();
-        TableDefinition definition = starts ? server.definition(table) : tables.catalog().get(table);
+        TableDefinition definition =
+                starts ? server.definition(table) : tables.catalog().get(table);
         if (starts) {
             startedAt.put(table, System.nanoTime());
         }

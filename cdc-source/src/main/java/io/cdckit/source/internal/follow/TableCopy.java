@@ -95,7 +95,8 @@ public record TableCopy(
                 ranges.stream()
                         .map(
                                 range ->
-                                        range.aheadUntil == null || offset.isBefore(range.aheadUntil)
+                                        range.aheadUntil == null
+                                                        || offset.isBefore(range.aheadUntil)
                                                 ? range
                                                 : new Range(range.upTo, true, null))
                         .toList());

@@ -25,9 +25,11 @@ final class UnloggedChanges {
                     MySqlType.INT,
                     MySqlType.BIGINT);
     private static final Set<MySqlType> TEXTS =
-            EnumSet.of(MySqlType.TINYTEXT, MySqlType.TEXT, MySqlType.MEDIUMTEXT, MySqlType.LONGTEXT);
+            EnumSet.of(
+                    MySqlType.TINYTEXT, MySqlType.TEXT, MySqlType.MEDIUMTEXT, MySqlType.LONGTEXT);
     private static final Set<MySqlType> BLOBS =
-            EnumSet.of(MySqlType.TINYBLOB, MySqlType.BLOB, MySqlType.MEDIUMBLOB, MySqlType.LONGBLOB);
+            EnumSet.of(
+                    MySqlType.TINYBLOB, MySqlType.BLOB, MySqlType.MEDIUMBLOB, MySqlType.LONGBLOB);
 
     /** In a strict mode, a statement that would cut a value off fails, and so is not in the log. */
     private final boolean strict;
@@ -36,21 +38,25 @@ final class UnloggedChanges {
         this.strict = strict;
     }
 
-    /** Whether the change may have added or removed rows, or given them values of its own making. */
+    /**
+     * Whether the change may have added or removed rows, or given them values of its own making.
+     */
     static boolean follow(SchemaChange change, long sqlMode) {
         UnloggedChanges judge = new UnloggedChanges((sqlMode & STRICT_MODES) != 0);
         TableDefinition before = change.before();
         TableDefinition after = change.after();
         return before == null
                 || after == null
-                || change.actions().stream().anyMatch(action -> judge.rewrites(action, before, after));
+                || change.actions().stream()
+                        .anyMatch(action -> judge.rewrites(action, before, after));
     }
 
     private boolean rewrites(SchemaAction action, TableDefinition before, TableDefinition after) {
         if (action instanceof SchemaAction.AddColumn add) {
             return isComputed(add.column());
         } else if (action instanceof SchemaAction.ModifyColumn modify) {
-            return !keepsValues(column(before, modify.from()), column(after, modify.column().name()));
+            return !keepsValues(
+                    column(before, modify.from()), column(after, modify.column().name()));
         } else if (action instanceof SchemaAction.ChangeStorage storage) {
             return storage.changesRows();
         } else if (action instanceof SchemaAction.ChangeCharset change) {
@@ -87,7 +93,9 @@ final class UnloggedChanges {
 
     private boolean keepsValues(ColumnType from, ColumnType to) {
         boolean sameText =
-                strict || "utf8mb4".equals(to.charset()) || Objects.equals(from.charset(), to.charset());
+                strict
+                        || "utf8mb4".equals(to.charset())
+                        || Objects.equals(from.charset(), to.charset());
         if (from.name() != to.name()) {
             boolean grows = to.name().compareTo(from.name()) > 0;
             if (INTEGERS.contains(from.name())) {
@@ -107,15 +115,21 @@ final class UnloggedChanges {
         return switch (from.name()) {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT -> sameSign;
             case DECIMAL ->
-                    sameSign && from.scale() == to.scale() && (strict || to.length() >= from.length());
-            case FLOAT, DOUBLE -> sameSign && from.length() == to.length() && from.scale() == to.scale();
+                    sameSign
+                            && from.scale() == to.scale()
+                            && (strict || to.length() >= from.length());
+            case FLOAT, DOUBLE ->
+                    sameSign && from.length() == to.length() && from.scale() == to.scale();
             case TIME, DATETIME, TIMESTAMP -> to.scale() >= from.scale();
             // Even a strict mode lets trailing spaces be cut.
             case CHAR, VARCHAR, VARBINARY -> sameText && to.length() >= from.length();
             case BINARY, BIT, VECTOR -> to.length() == from.length();
             case ENUM -> to.labels().containsAll(from.labels());
             case SET ->
-                    to.labels().stream().filter(from.labels()::contains).toList().equals(from.labels());
+                    to.labels().stream()
+                            .filter(from.labels()::contains)
+                            .toList()
+                            .equals(from.labels());
             default -> sameText;
         };
     }

@@ -164,7 +164,9 @@ public final class Dump {
     }
 
     private static ByteBuffer command(int code, int variablePart) {
-        return ByteBuffer.allocate(32 + variablePart).order(ByteOrder.LITTLE_ENDIAN).put((byte) code);
+        return ByteBuffer.allocate(32 + variablePart)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put((byte) code);
     }
 
     private InputStream request(ByteBuffer command) throws IOException {

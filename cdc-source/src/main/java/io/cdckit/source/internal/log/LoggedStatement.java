@@ -51,7 +51,7 @@ public record LoggedStatement(
                 case 6 -> settings.take(settings.u8());
                 case 7, 8 -> settings.take(2);
                 case 9 -> settings.take(8);
- case 17 -> atomic = settings.littleEndian(8) != 0;
+                case 17 -> atomic = settings.littleEndian(8) != 0;
                 case 11 -> {
                     settings.take(settings.u8());
                     settings.take(settings.u8());
@@ -71,7 +71,7 @@ public record LoggedStatement(
                 sql,
                 database,
                 changesRows,
- atomic,
+                atomic,
                 seconds * 1_000_000 + micros,
                 sqlMode,
                 client,

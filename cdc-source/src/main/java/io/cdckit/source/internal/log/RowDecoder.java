@@ -40,7 +40,9 @@ public final class RowDecoder {
             ColumnType stored = layout.stored().get(i);
             decoders[i] =
                     ValueDecoders.of(
-                            i < visible ? layout.withLabels(i, definition.columns().get(i).type()) : opaque(stored),
+                            i < visible
+                                    ? layout.withLabels(i, definition.columns().get(i).type())
+                                    : opaque(stored),
                             stored);
         }
     }
@@ -74,7 +76,7 @@ public final class RowDecoder {
                     new Row(
                             before == null ? null : image(in, before),
                             after == null ? null : image(in, after),
- offset));
+                            offset));
         }
         return rows;
     }

@@ -12,7 +12,8 @@ public final class RowsEvent implements Step {
     private final boolean partialJson;
     private final ByteReader body;
 
-    RowsEvent(TableMap table, Operation operation, int flags, boolean partialJson, ByteReader body) {
+    RowsEvent(
+            TableMap table, Operation operation, int flags, boolean partialJson, ByteReader body) {
         this.table = table;
         this.operation = operation;
         this.flags = flags;

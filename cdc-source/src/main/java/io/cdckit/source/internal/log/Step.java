@@ -3,7 +3,15 @@ package io.cdckit.source.internal.log;
 import org.jspecify.annotations.Nullable;
 
 /** What the log says next. Everything but {@link Idle} lies between a begin and an end. */
-public sealed interface Step permits RowsEvent, LoggedStatement, Step.Begin, Step.End, Step.Savepoint, Step.Idle, Step.Xa, Step.MissingXa {
+public sealed interface Step
+        permits RowsEvent,
+                LoggedStatement,
+                Step.Begin,
+                Step.End,
+                Step.Savepoint,
+                Step.Idle,
+                Step.Xa,
+                Step.MissingXa {
 
     /**
      * A transaction starts.
@@ -11,7 +19,11 @@ public sealed interface Step permits RowsEvent, LoggedStatement, Step.Begin, Ste
      * @param origin the part of its GTID before the number, if it has a GTID
      */
     record Begin(
-            LogOffset offset, long serverId, @Nullable String origin, long number, long commitMicros)
+            LogOffset offset,
+            long serverId,
+            @Nullable String origin,
+            long number,
+            long commitMicros)
             implements Step {
 
         /** The GTID, if there is one. */

@@ -72,7 +72,7 @@ final class StepReader implements Closeable {
         this.file = from.offset().file();
         this.offset = from.offset().offset();
         this.boundary = offset;
- this.farStart = offset > Dump.LARGEST_OFFSET ? offset : 0;
+        this.farStart = offset > Dump.LARGEST_OFFSET ? offset : 0;
     }
 
     /** Where the last whole transaction ended. */
@@ -232,7 +232,8 @@ final class StepReader implements Closeable {
     }
 
     private String uuid(long high, long low) {
-        if (high != lastUuid.getMostSignificantBits() || low != lastUuid.getLeastSignificantBits()) {
+        if (high != lastUuid.getMostSignificantBits()
+                || low != lastUuid.getLeastSignificantBits()) {
             lastUuid = new UUID(high, low);
             lastUuidText = lastUuid.toString();
         }

@@ -97,7 +97,8 @@ final class TableLayout {
         for (int i = 0; i < numbers.length && notes.containsKey(SIGNEDNESS); i++) {
             bits = i % 8 == 0 ? note.u8() : bits << 1;
             ColumnType type = types[numbers[i]];
-            types[numbers[i]] = type.withUnsigned((bits & 0x80) != 0 && type.name() != MySqlType.YEAR);
+            types[numbers[i]] =
+                    type.withUnsigned((bits & 0x80) != 0 && type.name() != MySqlType.YEAR);
         }
     }
 

@@ -1,10 +1,9 @@
 package io.cdckit.source.internal.server;
 
-import java.util.Map;
-import io.cdckit.connect.TablePattern;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import io.cdckit.connect.TablePattern;
 import io.cdckit.ddl.DdlParser;
 import io.cdckit.ddl.Definitions;
 import io.cdckit.ddl.TableChange;
@@ -19,6 +18,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 

@@ -61,7 +61,8 @@ public final class SourceServer implements LogStream.Files, Closeable {
     private final Database database;
     private final int replicaId;
     private final Connection connection;
-    private final Set<Closeable> opened = Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+    private final Set<Closeable> opened =
+            Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
     private final String uuid;
     private final boolean commitsInOrder;
     private @Nullable Collations collations;
@@ -224,7 +225,8 @@ public final class SourceServer implements LogStream.Files, Closeable {
 
     /** At least the number of transactions that are in the log and not yet visible. */
     int unsettledTransactions() throws SQLException {
-        String[] state = value("SELECT CONCAT(@@gtid_mode, ' ', @@global.gtid_owned)").split(" ", 2);
+        String[] state =
+                value("SELECT CONCAT(@@gtid_mode, ' ', @@global.gtid_owned)").split(" ", 2);
         int owned = (int) state[1].chars().filter(c -> c == '#').count();
         if (state[0].equals("ON")) {
             return owned;

@@ -76,7 +76,8 @@ public record StartingPoint(LogPoint point, List<TableId> tables, Catalog catalo
         }
     }
 
-    private static StartingPoint inThePast(SourceServer server, TablePattern pattern, LogPoint point)
+    private static StartingPoint inThePast(
+            SourceServer server, TablePattern pattern, LogPoint point)
             throws SQLException, IOException {
         StartingPoint now = now(server, pattern);
         DdlHistory history = new DdlHistory(server);

@@ -28,7 +28,8 @@ public final class Statements {
                         .withExplicitDefaultsForTimestamp(statement.explicitTimestampDefaults())
                         .withTimeZone(statement.timeZone());
         if (statement.schemaCollation() != 0) {
-            session = session.withServerCollation(collations.get(statement.schemaCollation()).name());
+            session =
+                    session.withServerCollation(collations.get(statement.schemaCollation()).name());
         }
         return statement.utf8mb4Collation() == 0
                 ? session
