@@ -29,8 +29,8 @@ public final class ConnectorDefaults {
     /** A new copy of the Debezium properties, to which you can add your own. */
     public static Properties debeziumProperties() {
         Properties properties = new Properties();
-        properties.setProperty("converters", "cdckit");
-        properties.setProperty("cdckit.type", MendingConverter.class.getName());
+        properties.setProperty("converters", MendingConverter.NAME);
+        properties.setProperty(MendingConverter.NAME + ".type", MendingConverter.class.getName());
         // The connector's pool reads the first name. Its readers strip "database." before they
         // look.
         properties.setProperty("database.jdbc.driver", SnapshotDriver.class.getName());
@@ -42,7 +42,8 @@ public final class ConnectorDefaults {
         // the error, and from then on ignores the rows of every table.
         properties.setProperty("inconsistent.schema.handling.mode", "warn");
         // A snapshot chunk and a lone commit both wait out one poll, which is 500 ms by default.
-        properties.setProperty("poll.interval.ms", "5");
+        // Each poll spins for a millisecond, so a shorter one would keep an idle job busy.
+        properties.setProperty("poll.interval.ms", "15");
         return properties;
     }
 }

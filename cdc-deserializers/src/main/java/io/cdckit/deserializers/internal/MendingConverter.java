@@ -42,6 +42,9 @@ import org.jspecify.annotations.Nullable;
  * NULL without the word.
  */
 public final class MendingConverter implements CustomConverter<SchemaBuilder, RelationalColumn> {
+    /** The name under which Debezium is told of the converter, and the prefix of its properties. */
+    public static final String NAME = "cdckit";
+
     private static final String MARK = "io.cdckit.mended";
     private static final int ZERO_YEAR_IN_BINLOG = 1900;
 
@@ -59,6 +62,8 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
                     Schema.Type.BYTES, ByteBuffer.allocate(0));
 
     private static final BigDecimal UNREADABLE_DECIMAL = new BigDecimal(Long.MIN_VALUE);
+
+    private IdleRest rest = IdleRest.named(new Properties());
 
     private record Mend(SchemaBuilder schema, UnaryOperator<Object> convert) {
         Mend(Schema.Type type, UnaryOperator<Object> convert) {
@@ -79,7 +84,9 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
     }
 
     @Override
-    public void configure(Properties properties) {}
+    public void configure(Properties properties) {
+        rest = IdleRest.named(properties);
+    }
 
     @Override
     public void converterFor(
@@ -114,6 +121,7 @@ public final class MendingConverter implements CustomConverter<SchemaBuilder, Re
                             expectsDefault = false;
                             return null;
                         }
+                        rest.stir();
                         try {
                             return value == null ? forNull : mend.convert().apply(value);
                         } catch (RuntimeException e) {
