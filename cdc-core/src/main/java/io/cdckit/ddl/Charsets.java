@@ -2,6 +2,7 @@ package io.cdckit.ddl;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import io.cdckit.internal.MySqlCharsets;
 import java.nio.charset.StandardCharsets;
@@ -70,15 +71,29 @@ final class Charsets {
         };
     }
 
+    private static int minBytes(String charset) {
+        return charset.equals("utf32")
+                ? 4
+                : charset.equals("ucs2") || charset.startsWith("utf16") ? 2 : 1;
+    }
+
+    /** Whether a text is sure to be the same bytes in two character sets. */
+    static boolean haveSameBytes(String text, String one, String other) {
+        if (one.equals(other)) {
+            return true;
+        }
+        if (one.startsWith("utf8") && other.startsWith("utf8")) {
+            return text.codePoints().allMatch(Character::isBmpCodePoint);
+        }
+        return minBytes(one) == 1 && minBytes(other) == 1 && CharMatcher.ascii().matchesAllOf(text);
+    }
+
     /**
      * The text of a hexadecimal literal. Bytes that are not UTF-8 give a character each in {@code
      * binary}.
      */
     static String decode(String hex, String charset) {
-        int unit =
-                charset.equals("utf32")
-                        ? 8
-                        : charset.equals("ucs2") || charset.startsWith("utf16") ? 4 : 2;
+        int unit = 2 * minBytes(charset);
         byte[] bytes =
                 HexFormat.of().parseHex("0".repeat(Math.floorMod(-hex.length(), unit)) + hex);
         boolean utf8 = charset.equals(BINARY) && Utf8.isWellFormed(bytes);

@@ -178,6 +178,14 @@ final class Types {
         int size = TEXTS.indexOf(type.name());
         String from = type.charset();
         String to = Charsets.of(collation);
+        checkArgument(
+                from == null
+                        || to == null
+                        || type.labels().stream()
+                                .allMatch(label -> Charsets.haveSameBytes(label, from, to)),
+                "CONVERT TO does not convert the labels of an ENUM or SET, so MySQL now reads their %s bytes as %s. Declare the column again with MODIFY.",
+                from,
+                to);
         if (size < 0 || from == null || to == null) {
             return inCharset(type.withCharset(null, null), collation);
         }

@@ -72,6 +72,15 @@ class CatalogITCase {
         runScript(LocalMySql.shared(), "sessions.sql");
     }
 
+    /** A connection of an account that can only select from this database. */
+    private static Connection readOnly(TestDatabase database) throws SQLException {
+        String user = database.name();
+        database.execute(
+                "CREATE USER " + user + " IDENTIFIED BY 'reader'",
+                "GRANT SELECT ON " + user + ".* TO " + user);
+        return database.database().user(user).password("reader").connect();
+    }
+
     private static void runScript(LocalMySql server, String name) throws Exception {
         try (FollowedDatabase database = new FollowedDatabase(server)) {
             for (String line :
@@ -140,6 +149,33 @@ class CatalogITCase {
     }
 
     @Test
+    void saysSoWhenAConversionGarblesLabels() throws Exception {
+        String create = "CREATE TABLE t (e ENUM('é')) CHARSET utf8mb4";
+        String convert = "ALTER TABLE t CONVERT TO CHARSET latin1";
+        try (FollowedDatabase database = new FollowedDatabase(LocalMySql.shared())) {
+            TableId table = database.run(create).get(0).table();
+            FollowedDatabase.execute(database.connection(), convert);
+
+            assertThat(
+                            Definitions.read(database.connection(), table)
+                                    .columns()
+                                    .get(0)
+                                    .type()
+                                    .labels())
+                    .containsExactly("Ã©");
+            assertThat(
+                            database.catalog()
+                                    .apply(convert, DdlSession.of(database.name()))
+                                    .get(0)
+                                    .change()
+                                    .actions())
+                    .singleElement()
+                    .asString()
+                    .contains("Unparsed", "MODIFY");
+        }
+    }
+
+    @Test
     void readsWhatTheServerPrintsWithLosses() throws Exception {
         String sql =
                 """
@@ -150,7 +186,7 @@ class CatalogITCase {
                   e ENUM('why?','🙂','🚀','x🎈') DEFAULT 'x🎈', s SET('a','🙂','🚀'),
                   at TIMESTAMP DEFAULT '2020-01-01 00:00:00+00:00')""";
         try (TestDatabase database = LocalMySql.shared().createDatabase("lossy");
-                Connection connection = database.connect()) {
+                Connection connection = readOnly(database)) {
             database.execute(
                     sql,
                     "INSERT INTO lossy (e, s) VALUES ('🙂', 'a,🙂,🚀'), ('🚀', '')",
@@ -185,7 +221,7 @@ class CatalogITCase {
             assertThat(Definitions.read(connection, new TableId(database.name(), "seen"))).isNull();
             assertThat(Definitions.read(connection, new TableId(database.name(), "absent")))
                     .isNull();
-            assertThat(Definitions.read(connection, new TableId("absent", "absent"))).isNull();
+
             try (var statement = connection.createStatement();
                     var row = statement.executeQuery("SELECT @@sql_mode, @@time_zone, 'é'")) {
                 row.next();

@@ -130,12 +130,22 @@ final class RandomDdl {
                             ? "FORCE"
                             : pick("DROP FOREIGN KEY ", "DROP CONSTRAINT ")
                                     + MySqlText.name(table.foreignKeys().get(0).name());
-            case 15 ->
-                    pick(
-                            "CONVERT TO " + pick(CHARSETS).replace("binary", "ucs2"),
-                            "DEFAULT " + pick(CHARSETS));
+            case 15 -> pick(convert(), "DEFAULT " + pick(CHARSETS));
             default -> "ADD (" + freeName() + " " + definition() + ", " + key() + ")";
         };
+    }
+
+    /** Leaves out the conversions in which MySQL reads labels or defaults as other bytes. */
+    private String convert() {
+        boolean wide =
+                table.columns().stream()
+                        .anyMatch(
+                                column ->
+                                        "utf16".equals(column.type().charset())
+                                                && !column.type().labels().isEmpty());
+        return wide
+                ? "FORCE"
+                : "CONVERT TO " + pick(CHARSETS).replaceAll("binary|utf16", "gb18030");
     }
 
     private String alterColumn() {
