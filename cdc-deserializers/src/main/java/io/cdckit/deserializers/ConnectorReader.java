@@ -177,6 +177,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
     @Override
     public List<MySqlSplit> snapshotState(long checkpoint) {
         List<MySqlSplit> splits = new ArrayList<>(connector.snapshotState(checkpoint));
+        splits.replaceAll(records::toCheckpoint);
         splits.addAll(afterMark);
         return splits;
     }

@@ -1,5 +1,6 @@
 package io.cdckit.deserializers;
 
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import io.cdckit.connect.StartMode;
 import io.cdckit.connect.internal.ReadProgress;
 import io.cdckit.connect.internal.SourceSettings;
@@ -20,19 +21,18 @@ import org.apache.flink.util.Collector;
 final class ConnectorRecords implements DebeziumDeserializationSchema<DataChangeInfo> {
     private final ChangeReader changes;
     private final ReadProgress progress;
-    private final long startSecond;
+    private final FinishedDdl finishedDdl = new FinishedDdl();
     private long count;
 
     ConnectorRecords(SourceSettings settings, ReadProgress progress) {
         this.changes = new ChangeReader(settings.tables()::matches, true);
         this.progress = progress;
-        this.startSecond =
-                settings.start() instanceof StartMode.AtTime at ? at.time().getEpochSecond() : 0;
     }
 
     @Override
     public void deserialize(SourceRecord record, Collector<DataChangeInfo> out) {
         count++;
+        finishedDdl.note(record);
         if (RecordUtils.isHeartbeatEvent(record)) {
             changes.flush(out);
             Map<String, ?> offset = record.sourceOffset();
@@ -40,15 +40,14 @@ final class ConnectorRecords implements DebeziumDeserializationSchema<DataChange
                     String.valueOf(offset.get(BinlogOffset.BINLOG_FILENAME_OFFSET_KEY)),
                     Long.parseLong(
                             String.valueOf(offset.get(BinlogOffset.BINLOG_POSITION_OFFSET_KEY))));
-        } else if (startSecond == 0 || !isBeforeStart(record)) {
+        } else {
             changes.read(record, out);
         }
     }
 
-    /** The connector skips the rows before a start time, but not the DDL. */
-    private boolean isBeforeStart(SourceRecord record) {
-        Long millis = RecordUtils.getMessageTimestamp(record);
-        return millis != null && millis < startSecond * 1000;
+    /** A split as it should be checkpointed. */
+    MySqlSplit toCheckpoint(MySqlSplit split) {
+        return finishedDdl.addTo(split);
     }
 
     /** The number of records so far, heartbeats included. */

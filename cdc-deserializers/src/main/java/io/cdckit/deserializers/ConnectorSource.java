@@ -74,7 +74,7 @@ record ConnectorSource(ConnectorSetup setup)
         Database database = setup.settings().database();
         try (Connection connection = database.connect()) {
             if (start instanceof StartMode.AtTime at) {
-                return StartMode.at(LogSearch.fileAt(database, connection, at.time()), 4);
+                return LogSearch.positionAt(database, connection, at.time());
             }
             MySqlServer.LogEnd end = MySqlServer.logEnd(connection);
             return StartMode.at(end.file(), end.offset());

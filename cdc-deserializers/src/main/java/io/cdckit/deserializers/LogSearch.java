@@ -1,5 +1,17 @@
 package io.cdckit.deserializers;
 
+import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
+import com.github.shyiko.mysql.binlog.event.deserialization.EventHeaderV4Deserializer;
+import com.github.shyiko.mysql.binlog.event.deserialization.NullEventDataDeserializer;
+import io.cdckit.connect.StartMode;
+import java.util.HashMap;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.network.DefaultSSLSocketFactory;
 import com.github.shyiko.mysql.binlog.network.SSLMode;
@@ -17,8 +29,15 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import javax.net.ssl.SSLContext;
 
-/** Finds the binlog file for a start time. The connector's own search never uses TLS. */
+/**
+ * Finds a start time in the log. The connector's own search never uses TLS, and stops at the file,
+ * so it would replay that file's earlier DDL.
+ */
 final class LogSearch {
+
+    private static final Set<EventType> TRANSACTION_STARTS = Set.of(EventType.GTID, EventType.ANONYMOUS_GTID);
+
+    private record Found(String file, EventHeaderV4 header) {}
 
     private LogSearch() {}
 
@@ -57,7 +76,33 @@ final class LogSearch {
         return file;
     }
 
+    /** The first transaction made at or after the time, or else the end of the log. */
+    static StartMode positionAt(Database database, Connection connection, Instant time)
+            throws SQLException {
+        MySqlServer.LogEnd end = MySqlServer.logEnd(connection);
+        Found found =
+                first(
+                        database,
+                        fileAt(database, connection, time),
+                        header ->
+                                TRANSACTION_STARTS.contains(header.getEventType())
+                                        && header.getTimestamp() >= time.getEpochSecond() * 1000);
+        return found == null
+                ? StartMode.at(end.file(), end.offset())
+                : StartMode.at(found.file, found.header.getPosition());
+    }
+
     private static Instant begun(Database database, String file) throws SQLException {
+        Found found = first(database, file, header -> header.getTimestamp() > 0);
+        if (found == null) {
+            throw new SQLException("The server sent no event of " + file);
+        }
+        return Instant.ofEpochMilli(found.header.getTimestamp());
+    }
+
+    /** Reads headers from the start of a file on, until one is wanted or the log ends. */
+    private static @Nullable Found first(Database database, String file, Predicate<EventHeaderV4> wanted)
+            throws SQLException {
         BinaryLogClient client =
                 new BinaryLogClient(
                         database.host(),
@@ -79,23 +124,34 @@ final class LogSearch {
         client.setKeepAlive(false);
         client.setBinlogFilename(file);
         client.setBinlogPosition(4);
-        AtomicLong first = new AtomicLong();
+        client.setEventDeserializer(
+                new EventDeserializer(
+                        new EventHeaderV4Deserializer(),
+                        new NullEventDataDeserializer(),
+                        new HashMap<>(),
+                        new HashMap<>()));
+        CompletableFuture<@Nullable Found> found = new CompletableFuture<>();
         client.registerEventListener(
                 event -> {
-                    long millis = event.getHeader().getTimestamp();
-                    if (millis > 0 && first.compareAndSet(0, millis)) {
+                    EventHeaderV4 header = event.getHeader();
+                    if (wanted.test(header)) {
+                        found.complete(new Found(client.getBinlogFilename(), header));
                         disconnect(client);
+                    }
+                });
+        client.registerLifecycleListener(
+                new BinaryLogClient.AbstractLifecycleListener() {
+                    @Override
+                    public void onCommunicationFailure(BinaryLogClient ignored, Exception e) {
+                        found.completeExceptionally(e);
                     }
                 });
         try {
             client.connect();
-        } catch (IOException e) {
-            throw new SQLException("The start of " + file + " cannot be read: " + e.getMessage(), e);
+            return found.getNow(null);
+        } catch (IOException | CompletionException e) {
+            throw new SQLException(file + " cannot be read: " + e.getMessage(), e);
         }
-        if (first.get() == 0) {
-            throw new SQLException("The server sent no event of " + file);
-        }
-        return Instant.ofEpochMilli(first.get());
     }
 
     private static void disconnect(BinaryLogClient client) {

@@ -1,0 +1,19 @@
+package io.cdckit.entrances;
+
+import io.cdckit.connect.Database;
+import io.cdckit.connect.SourceBuilder;
+import io.cdckit.deserializers.ConnectorCdc;
+import io.cdckit.testkit.TestDatabase;
+
+/** The two ways to read MySQL, which these tests hold to the same behaviour. */
+enum Entrance {
+    CONNECTOR;
+
+    SourceBuilder<?> from(Database database) {
+        return ConnectorCdc.from(database);
+    }
+
+    SourceBuilder<?> tables(TestDatabase database, String glob) {
+        return from(database.database()).tables(database.name() + "." + glob);
+    }
+}

@@ -1,0 +1,10 @@
+package io.cdckit.entrances;
+
+import java.util.stream.Stream;
+
+class EventTimeITCase extends EventTimeCases {
+    @Override
+    Stream<Variation> variations() {
+        return Stream.of(new Variation(Entrance.CONNECTOR, 4, 3));
+    }
+}
