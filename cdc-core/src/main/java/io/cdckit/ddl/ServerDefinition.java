@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code SHOW CREATE TABLE}, and asks the server for what that prints with losses. */
 final class ServerDefinition {
     private static final Set<Integer> NO_SUCH_TABLE = Set.of(1049, 1146);
+    private static final int DENIED = 1142;
     private static final String SHOW_KEY = "show_gipk_in_create_table_and_information_schema";
 
     // Unconverted results keep the 4-byte characters of expressions.
@@ -71,7 +72,10 @@ final class ServerDefinition {
             row.next();
             sql = text(row, 2);
         } catch (SQLException e) {
-            if (NO_SUCH_TABLE.contains(e.getErrorCode())) {
+            boolean view =
+                    e.getErrorCode() == DENIED
+                            && String.valueOf(e.getMessage()).contains("SHOW VIEW");
+            if (view || NO_SUCH_TABLE.contains(e.getErrorCode())) {
                 return null;
             }
             throw e;

@@ -32,7 +32,11 @@ class SchemaRecordsITCase {
                       at DATETIME(3) DEFAULT CURRENT_TIMESTAMP(3) ON UPDATE CURRENT_TIMESTAMP(3), n DECIMAL(5,2) DEFAULT 1.5, b BIT(3) DEFAULT b'101');
                     CREATE TABLE other (id INT PRIMARY KEY)""");
             List<DataChangeInfo> changes;
-            try (Connector connector = new Connector(List.of(shop), Connector.MENDED)) {
+            try (Connector connector =
+                    new Connector(
+                            List.of(shop),
+                            builder ->
+                                    Connector.stock().apply(builder).includeSchemaChanges(true))) {
                 shop.execute(
                         """
                         ALTER TABLE old ADD tier INT NOT NULL DEFAULT 7 AFTER id, CHANGE a name VARCHAR(5) DEFAULT 'it''s';
@@ -160,6 +164,73 @@ class SchemaRecordsITCase {
                             Map.of("id", 4, "a", 40, "b", 400));
             assertThat(changes.get(3).schemaChange().after().toString()).endsWith("late[id, b, a]");
         }
+    }
+
+    @Test
+    void connectorCdcAppliesNoStatementTwiceAndKnowsASwap(@TempDir Path savepoints)
+            throws Exception {
+        try (TestDatabase shop = LocalMySql.shared().createDatabase("shop")) {
+            shop.execute(
+                    "CREATE TABLE boxes (id INT PRIMARY KEY, width INT, height INT); INSERT INTO boxes VALUES (0, 0, 0)");
+            StreamExecutionEnvironment env = LocalJob.environment(1);
+            Collected<DataChangeInfo> first = readLog(shop, env);
+            String savepoint;
+            try (LocalJob job = LocalJob.start(env)) {
+                job.await(
+                        "the log",
+                        () -> {
+                            shop.execute("UPDATE boxes SET width = width + 1");
+                            return first.size() > 0;
+                        });
+                shop.execute(
+                        "ALTER TABLE boxes MODIFY height INT AFTER id, RENAME COLUMN width TO breadth");
+                job.await(
+                        "the DDL",
+                        () ->
+                                first.list().stream()
+                                        .anyMatch(change -> change.operation() == Operation.DDL));
+                savepoint = job.stopWithSavepoint(savepoints);
+            }
+            shop.execute(
+                    """
+                        INSERT INTO boxes (id, breadth, height) VALUES (2, 20, 200);
+                        CREATE TABLE _boxes_gho LIKE boxes;
+                        ALTER TABLE _boxes_gho ADD depth INT NOT NULL DEFAULT 5 AFTER id;
+                        RENAME TABLE boxes TO _boxes_del, _boxes_gho TO boxes;
+                        DROP TABLE _boxes_del;
+                        INSERT INTO boxes (id, breadth, height) VALUES (3, 30, 300)""");
+
+            env = LocalJob.environment(1, savepoint);
+            Collected<DataChangeInfo> second = readLog(shop, env);
+            try (LocalJob job = LocalJob.start(env)) {
+                job.await(
+                        "the last row",
+                        () ->
+                                second.list().stream()
+                                                .filter(change -> change.operation().isRow())
+                                                .count()
+                                        == 2);
+            }
+
+            List<DataChangeInfo> changes = second.list();
+            assertThat(changes.stream().map(SchemaRecordsITCase::describe))
+                    .containsExactly("INSERT boxes", "DDL boxes [ReplaceTable]", "INSERT boxes");
+            assertThat(changes.get(0).row().toMap())
+                    .isEqualTo(Map.of("id", 2, "breadth", 20, "height", 200));
+            assertThat(MySqlText.column(changes.get(1).schemaChange().after().columns().get(1)))
+                    .isEqualTo("`depth` int NOT NULL DEFAULT 5");
+            assertThat(changes.get(2).row().toMap())
+                    .isEqualTo(Map.of("id", 3, "depth", 5, "breadth", 30, "height", 300));
+        }
+    }
+
+    private static Collected<DataChangeInfo> readLog(
+            TestDatabase database, StreamExecutionEnvironment env) {
+        return Collected.from(
+                ConnectorCdc.from(database.database())
+                        .tables(database.name() + ".boxes")
+                        .read(env)
+                        .filter(change -> change.position() != null));
     }
 
     @Tag("long")

@@ -40,7 +40,8 @@ class CatalogITCase {
                 String sql = text.strip();
                 if (sql.matches("(?s)CREATE TABLE .* AS SELECT .*")) {
                     database.follow(asLogged(database, sql));
-                } else if (sql.matches("(?is)(CREATE|ALTER|DROP|RENAME|TRUNCATE|SET) .*")) {
+                } else if (sql.matches(
+                        "(?is)(CREATE|ALTER|DROP|RENAME|TRUNCATE|SET(?! NAMES)) .*")) {
                     database.run(sql);
                 }
             }
