@@ -1,0 +1,172 @@
+package io.cdckit.entrances;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.cdckit.connect.ChangeStreams;
+import io.cdckit.connect.Checkpoints;
+import io.cdckit.connect.SetupException;
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.RowKey;
+import io.cdckit.testkit.LocalJob;
+import io.cdckit.testkit.LocalMySql;
+import io.cdckit.testkit.TestDatabase;
+import io.cdckit.time.EventTime;
+import io.cdckit.transform.ChangeTransform;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class RunningITCase {
+    private static final Semaphore GATE = new Semaphore(0);
+
+    private TestDatabase db;
+
+    @BeforeEach
+    void createTables() {
+        db = LocalMySql.shared().createDatabase("run");
+        db.execute(
+                "CREATE TABLE a (id INT PRIMARY KEY, n INT); CREATE TABLE b LIKE a",
+                "INSERT INTO a VALUES (1, 0), (2, 0); INSERT INTO b VALUES (1, 0); ANALYZE TABLE a, b");
+    }
+
+    @AfterEach
+    void dropTables() {
+        db.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource(Entrance.class)
+    void metricsAndKeysFollowTheChanges(Entrance entrance) throws Exception {
+        ChangeTransform gated =
+                (change, out) -> {
+                    if (change.operation().isRow() && change.row().get("id").equals(99)) {
+                        Uninterruptibles.tryAcquireUninterruptibly(GATE, Duration.ofSeconds(60));
+                    }
+                    out.collect(change);
+                };
+        try (Job job =
+                new Job(
+                        2,
+                        (env, outputs) ->
+                                outputs.collect(
+                                        "keyed",
+                                        ChangeStreams.keyByRow(entrance.tables(db, "*").transform(gated).read(env))
+                                                .process(new CountPerKey())))) {
+            job.awaitCaughtUp();
+            db.execute("UPDATE a SET n = 1 WHERE id = 1; UPDATE a SET id = 3 WHERE id = 2; DELETE FROM b");
+            assertThat(job.await("keyed", 7))
+                    .containsExactlyInAnyOrder(
+                            "a[1] #1 SNAPSHOT", "a[1] #2 UPDATE", "a[2] #1 SNAPSHOT", "a[2] #2 DELETE",
+                            "a[3] #1 INSERT", "b[1] #1 SNAPSHOT", "b[1] #2 DELETE");
+            String tables = "cdc.database." + db.name() + ".table.";
+            assertThat(Metrics.sum(tables + "a.operation.snapshot.changes")).isEqualTo(2);
+            assertThat(Metrics.sum(tables + "a.operation.update.changes")).isEqualTo(2);
+            assertThat(Metrics.sum(tables + "b.operation.delete.changes")).isEqualTo(1);
+            assertThat(Metrics.sum("cdc.snapshotRows")).isEqualTo(3);
+            assertThat(Metrics.sum("cdc.snapshotRowsEstimated")).isEqualTo(3);
+            assertThat(Metrics.values("cdc.phase")).containsExactly(1L, 1L);
+
+            Thread.sleep(2000); // the last change is now older than a lag that counts as caught up
+            job.awaitCaughtUp();
+            db.execute("INSERT INTO a VALUES (99, 0)");
+            job.await("the lag of a stalled job", () -> Metrics.max("cdc.lagMillis") > 2000);
+            GATE.release();
+            job.awaitCaughtUp();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Entrance.class)
+    void resumesFromADirectoryThoughTheJobChanged(Entrance entrance, @TempDir Path state)
+            throws Exception {
+        List<Boolean> resumed = new ArrayList<>();
+        for (int run = 0; run < 2; run++) {
+            boolean changed = run > 0;
+            try (Job job =
+                    new Job(
+                            run + 1,
+                            (env, outputs) -> {
+                                resumed.add(Checkpoints.resume(env, state.resolve("my state"), Duration.ofMillis(100)));
+                                var changes = entrance.tables(db, changed ? "b*" : "b").read(env);
+                                outputs.collectRows("rows", changed ? changes.map(c -> c) : changes);
+                            })) {
+                assertThat(job.await("rows", 1)).containsExactly(changed ? "INSERT 2" : "SNAPSHOT 1");
+                job.awaitCaughtUp();
+                long seen = newestCheckpoint(state);
+                job.await("a checkpoint", () -> newestCheckpoint(state) > seen + 2);
+            }
+            db.execute("INSERT INTO b VALUES (%d, 0)".formatted(run + 2));
+        }
+        assertThat(resumed).containsExactly(false, true);
+    }
+
+    private static long newestCheckpoint(Path state) throws Exception {
+        try (Stream<Path> runs = Files.list(state.resolve("my state"))) {
+            return runs.flatMap(run -> Stream.of(run.toFile().list()))
+                    .filter(name -> name.startsWith("chk-"))
+                    .mapToLong(name -> Long.parseLong(name.substring(4)))
+                    .max()
+                    .orElse(0);
+        }
+    }
+
+    @Test
+    void uidsAreStableAndDistinct() {
+        StreamExecutionEnvironment env = LocalJob.environment(1);
+        assertThat(
+                        Stream.of(
+                                        Entrance.CONNECTOR.tables(db, "a"),
+                                        Entrance.CONNECTOR.tables(db, "a").uid("mine"),
+                                        Entrance.CONNECTOR.tables(db, "b"))
+                                .map(source -> source.read(env).getTransformation().getUid()))
+                .containsExactly("connector-cdc", "mine", "connector-cdc-2");
+    }
+
+    @Test
+    void misspeltTimeColumnFailsOnceWithTheNearMatch() throws Exception {
+        db.execute("ALTER TABLE a ADD create_time DATETIME");
+        try (Job job =
+                new Job(
+                        1,
+                        Job.restarting(),
+                        (env, outputs) ->
+                                outputs.collectRows(
+                                        "rows",
+                                        Entrance.CONNECTOR.tables(db, "a").eventTime(EventTime.column("createTime")).read(env)))) {
+            assertThat(Throwables.getCausalChain(job.running().awaitFailure()))
+                    .filteredOn(SetupException.class::isInstance)
+                    .singleElement()
+                    .asString()
+                    .contains(".a has no column 'createTime'. Did you mean 'create_time'?");
+        }
+    }
+
+    private static final class CountPerKey extends KeyedProcessFunction<RowKey, DataChangeInfo, String> {
+        @Override
+        public void processElement(DataChangeInfo change, Context context, Collector<String> out)
+                throws Exception {
+            ValueState<Integer> seen = getRuntimeContext().getState(new ValueStateDescriptor<>("seen", Types.INT));
+            seen.update(seen.value() == null ? 1 : seen.value() + 1);
+            RowKey key = context.getCurrentKey();
+            out.collect(key.table().table() + key.values() + " #" + seen.value() + " " + change.operation());
+        }
+    }
+}
