@@ -1,6 +1,50 @@
 package io.cdckit.cli;
 
+import io.cdckit.sinks.DeadLetters;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
-@Command(name = "dead-letters")
-final class DeadLettersCommand {}
+@Command(name = "dead-letters", description = "Prints the rows that a target rejected, or tries them again.", sortOptions = false)
+final class DeadLettersCommand implements Callable<Integer> {
+    enum Action {
+        LIST,
+        REPLAY
+    }
+
+    @Parameters(paramLabel = "list|replay", description = "list prints one JSON line each; replay exits 1 if any remain.")
+    Action action;
+
+    @Mixin TargetOptions target;
+
+    @Option(names = "--name", paramLabel = "NAME", description = "Only the letters of the job of this name.")
+    @Nullable String name;
+
+    @Option(names = "--control-database", paramLabel = "NAME", description = "Where they are kept. Default: cdckit.")
+    @Nullable String controlDatabase;
+
+    @Override
+    public Integer call() {
+        DeadLetters letters = DeadLetters.in(target.database());
+        if (controlDatabase != null) {
+            letters = letters.controlDatabase(controlDatabase);
+        }
+        if (name != null) {
+            letters = letters.job(name);
+        }
+        if (action == Action.LIST) {
+            letters.forEach(letter -> System.out.println(letter.toJson()));
+            return 0;
+        }
+        DeadLetters.Replayed replayed = letters.replay();
+        System.err.println("Written: " + replayed.written() + ". Rejected again: " + replayed.rejected() + ".");
+        if (replayed.skipped() > 0) {
+            System.err.println(
+                    "Not tried: " + replayed.skipped() + ". Their statement could overwrite newer data, and its sink has no key(...).");
+        }
+        return replayed.rejected() + replayed.skipped() == 0 ? 0 : 1;
+    }
+}

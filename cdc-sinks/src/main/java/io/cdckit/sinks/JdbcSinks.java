@@ -42,4 +42,14 @@ public final class JdbcSinks {
     public static ReplicaSinkBuilder replica(Database target) {
         return new ReplicaSinkBuilder(target);
     }
+
+    /**
+     * A sink that appends each change to a history table, once: its operation, table, key, images,
+     * changed columns, position and time. It creates the table if need be.
+     *
+     * @param table {@code database.table}, or only a name if the URL has a database
+     */
+    public static AuditSinkBuilder audit(Database target, String table) {
+        return new AuditSinkBuilder(target, table);
+    }
 }

@@ -1,5 +1,6 @@
 package io.cdckit.sinks;
 
+import io.cdckit.connect.TablePattern;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.cdckit.connect.Database;
@@ -83,7 +84,7 @@ public final class ReplicaSinkBuilder extends SinkBuilder<ReplicaSinkBuilder> {
         return this;
     }
 
-    Layout layout() {
+    private Layout layout() {
         return new Layout(List.copyOf(routes), Dialect.of(target).namedIn(target.url()), deletedColumn, schemaChanges);
     }
 
@@ -92,5 +93,10 @@ public final class ReplicaSinkBuilder extends SinkBuilder<ReplicaSinkBuilder> {
         Layout layout = layout();
         String name = layout.database().isEmpty() ? "replica" : "replica-" + layout.database();
         return new ReplicaSink(settings(name), layout, existingRows, connections);
+    }
+
+    /** A comparison of a source's tables with the copies that a sink of these settings makes. */
+    public Verification verification(Database source, String... tables) {
+        return new Verification(source, TablePattern.of(tables), target, layout());
     }
 }

@@ -37,6 +37,7 @@ public final class MySql implements Dialect {
     public Properties driverProperties(Session.Use use) {
         Properties properties = new Properties();
         properties.setProperty("characterEncoding", "UTF-8");
+        properties.setProperty("characterSetResults", "UTF-8");
         properties.setProperty("connectTimeout", "10000");
         properties.setProperty("useLocalSessionState", "true");
         properties.setProperty("continueBatchOnError", "false");
@@ -89,7 +90,7 @@ public final class MySql implements Dialect {
     public String ownTable(String template) {
         return template.replace("<id>", "BIGINT NOT NULL AUTO_INCREMENT")
                 .replace("<bytes>", "LONGBLOB")
-                .replace("<text>", "LONGTEXT")
+                .replace("<text>", "LONGTEXT").replace("<json>", "LONGTEXT")
                 .replace("<time>", "DATETIME(6)")
                 .replace("<options>", "ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin");
     }

@@ -40,6 +40,9 @@ final class MySqlFaults {
         if (state.startsWith("08") || state.equals("40001") || PASSING.contains(code)) {
             return Fault.of(Kind.PASSING, error, Fault.opening(error));
         }
+        if (code == 1048) {
+            return Fault.of(Kind.ROW, error, "NULL is not allowed" + culprit(error));
+        }
         if (code == 1644) {
             return Fault.of(Kind.ROW, error, "A trigger refused the row");
         }
@@ -47,7 +50,7 @@ final class MySqlFaults {
                 || state.startsWith("23")
                 || ROW.contains(code)
                 || Fault.message(error).endsWith("approximate numeric value")) {
-            return Fault.of(Kind.ROW, error, Fault.opening(error) + culprit(error));
+            return Fault.of(Kind.ROW, error, Fault.opening(error).replaceFirst(" for column$", "") + culprit(error));
         }
         return Fault.of(Kind.SET_UP, error, Fault.opening(error));
     }
@@ -66,7 +69,7 @@ final class MySqlFaults {
 
     private static String fix(int code) {
         return switch (code) {
-            case 1045 -> "Check the target's user and password.";
+            case 1045 -> "Check the user and the password.";
             case 1044, 1142, 1143, 1227, 1370 -> "GRANT that privilege to the sink's user.";
             case 1049 -> "Create the database, or correct its name.";
             case 1046 -> "Name a database in the URL or in the statement.";

@@ -49,7 +49,7 @@ final class PostgresFaults {
 
     private static String fix(String state) {
         return switch (state) {
-            case "28000", "28P01", "08004" -> "Check the target's user and password.";
+            case "28000", "28P01", "08004" -> "Check the user and the password.";
             case "42501" -> "GRANT that privilege to the sink's user.";
             case "3D000" -> "Create the database, or correct its name.";
             case "3F000" -> "Create the schema, or correct its name.";

@@ -36,6 +36,8 @@ final class SchemaFollower {
     private static final Pattern PARTITION_CLAUSE =
             Pattern.compile("(?is)(?:(?:ADD|DROP|TRUNCATE|COALESCE|REORGANIZE) PARTITION|PARTITION BY|REMOVE PARTITIONING)\\b.*");
 
+    private static final Pattern IF_NOT_EXISTS = Pattern.compile("(?i)\\bIF\\s+NOT\\s+EXISTS\\b");
+
     private final Replica replica;
     private final Session session;
     private final Copies copies;
@@ -75,9 +77,7 @@ final class SchemaFollower {
         SchemaAction.CreateTable create = action(SchemaAction.CreateTable.class);
         SchemaAction.RenameTable rename = action(SchemaAction.RenameTable.class);
         if (create != null) {
-            if (state.definition == null) {
-                copies.begin(batch, state, create.definition());
-            }
+            create(create.definition());
         } else if (action(SchemaAction.TruncateTable.class) != null) {
             truncate();
         } else if (action(SchemaAction.DropTable.class) != null || (rename != null && !rename.captured())) {
@@ -96,6 +96,25 @@ final class SchemaFollower {
         state.pending = null;
         replica.bindings.forget(state.member.target());
         return touched;
+    }
+
+    /** The connector reports no DROP DATABASE, and reports a CREATE TABLE that did nothing. */
+    private void create(TableDefinition definition) throws SQLException {
+        TableDefinition held = state.definition;
+        if (held != null && change.position() != null) {
+            if (!IF_NOT_EXISTS.matcher(ddl.statement()).find()) {
+                drop();
+            } else if (!names(held).equals(names(definition))) {
+                throw cannotFollow(state, change, "the table exists, and the connector takes it for a new one with other columns");
+            }
+        }
+        if (state.definition == null) {
+            copies.begin(batch, state, definition);
+        }
+    }
+
+    private static List<String> names(TableDefinition table) {
+        return table.columns().stream().map(Column::name).toList();
     }
 
     private void failIfSetTo() {
@@ -172,6 +191,9 @@ final class SchemaFollower {
         try {
             TableDefinition base = Objects.requireNonNullElse(ddl.before(), before);
             after = ddl.before() != null && ddl.after() != null ? ddl.after() : Definitions.apply(base, ddl.actions());
+            if (replace != null && ddl.before() == null) {
+                after = Outlines.completed(after, before);
+            }
             origins = replace != null ? swapped(before, after) : origins(base, before, after);
         } catch (IllegalArgumentException e) {
             throw cannotFollow(state, change, "it does not fit the table as it was copied (" + e.getMessage() + ")");
@@ -287,7 +309,10 @@ final class SchemaFollower {
         }
         failIfSetTo();
         Member from = state.member;
-        Member member = change.shard() == null ? replica.layout.member(to, null) : replica.layout.member(change.table(), to);
+        if (change.shard() != null) {
+            throw cannotFollow(state, change, "a transform has hidden the shard's new name; merge in the sink instead");
+        }
+        Member member = replica.layout.member(to, null);
         if (member.equals(from)) {
             return;
         }
@@ -307,7 +332,7 @@ final class SchemaFollower {
         }
         batch.dropLetters(next.scope);
         batch.rewriteLetters(state.scope, next.scope, letter -> Letters.withRows(letter, member.target(), row -> inShard(row, next)));
-        next.definition = definition.toBuilder().id(change.shard() == null ? to : definition.id()).build();
+        next.definition = definition.toBuilder().id(to).build();
         next.copyId = state.copyId;
         next.sharesRows = state.sharesRows;
         next.pending = null;

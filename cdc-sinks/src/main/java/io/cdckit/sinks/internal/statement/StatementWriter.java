@@ -1,5 +1,8 @@
 package io.cdckit.sinks.internal.statement;
 
+import io.cdckit.model.TableId;
+import java.util.HashMap;
+import java.util.Map;
 import io.cdckit.model.Position;
 import io.cdckit.sinks.DeadLetter;
 import io.cdckit.sinks.DryRunReport;
@@ -23,12 +26,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one statement with many sets of parameters. */
-class StatementWriter implements Destination<StatementWriter.Call> {
+final class StatementWriter implements Destination<StatementWriter.Call> {
     private static final Pattern PLAIN_INSERT =
             Pattern.compile("(?is)INSERT\\b(?!.*\\b(KEY|DO)\\s+UPDATE\\b).*");
 
-    final Settings settings;
-    final Transactions transactions;
+    private final Settings settings;
+    private final Transactions transactions;
+    private final Map<TableId, String> tables = new HashMap<>();
     private final String sql;
     private final Batch.Scope scope;
     private final boolean overwrites;
@@ -102,6 +106,22 @@ class StatementWriter implements Destination<StatementWriter.Call> {
     @Override
     public void open() throws IOException {
         transactions.open();
+        DryRunReport report = settings.dryRun();
+        Session session = transactions.session();
+        for (Map.Entry<TableId, String> table : tables.entrySet()) {
+            transactions.repeatable("Cannot create " + table.getKey(), () -> {
+                if (report == null) {
+                    session.create(table.getKey(), List.of(table.getValue()));
+                } else if (!session.exists(table.getKey())) {
+                    report.accept(table.getValue());
+                }
+            });
+        }
+    }
+
+    /** Has a table created at the start, unless it exists. */
+    void creating(TableId table, String statement) {
+        tables.put(table, statement);
     }
 
     @Override

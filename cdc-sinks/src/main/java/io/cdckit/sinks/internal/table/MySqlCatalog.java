@@ -55,27 +55,7 @@ final class MySqlCatalog implements Catalog {
             throw new SinkException(
                     "The target table %s uses the engine %s, which has no transactions. Change it to InnoDB.", id, facts.engine);
         }
-        return asTarget(table, facts.comment.equals(TargetTable.OWN_MARK), facts.linked);
-    }
-
-    static TargetTable asTarget(TableDefinition table, boolean own, boolean linked) {
-        List<TargetTable.Key> keys = new ArrayList<>();
-        if (!table.primaryKey().isEmpty()) {
-            keys.add(new TargetTable.Key("PRIMARY", table.primaryKey(), true, true));
-        }
-        for (Index index : table.indexes()) {
-            List<String> columns = index.parts().stream().map(part -> Objects.requireNonNullElse(part.column(), "")).toList();
-            keys.add(new TargetTable.Key(String.valueOf(index.name()), columns, index.kind() == Index.Kind.UNIQUE, false));
-        }
-        return new TargetTable(
-                table.id(),
-                table.columns().stream()
-                        .map(column -> new TargetColumn(column.name(), column.type(), "", column.nullable(), column.generatedAs() != null, column.onUpdateNow()))
-                        .toList(),
-                keys,
-                own,
-                linked || !table.foreignKeys().isEmpty(),
-                table.partitioning() != null);
+        return TargetTable.of(table, facts.comment.equals(TargetTable.OWN_MARK), facts.linked);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.cdckit.sinks.internal.table;
 
+import com.google.common.base.Splitter;
 import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.jdbc.JdbcConnection;
@@ -289,5 +290,29 @@ final class MySqlRows implements RowDialect {
     private interface Restore extends AutoCloseable {
         @Override
         void close() throws SQLException;
+    }
+
+    /** Labels sort by their numbers. */
+    @Override
+    public String sortKey(@Nullable Object value, Field field) throws SQLException {
+        ColumnType type = field.column().type();
+        if (type == null || type.labels().isEmpty() || !(value instanceof String text)) {
+            return literal(value, field);
+        }
+        if (type.name() == MySqlType.ENUM) {
+            return Integer.toString(type.labels().indexOf(text) + 1);
+        }
+        return Long.toUnsignedString(
+                Splitter.on(',').omitEmptyStrings().splitToStream(text).mapToLong(label -> 1L << type.labels().indexOf(label)).sum());
+    }
+
+    @Override
+    public String after(List<Field> fields, List<String> values) {
+        String condition = "";
+        for (int i = fields.size() - 1; i >= 0; i--) {
+            String further = condition.isEmpty() ? "" : " OR %s = %s AND %s".formatted(fields.get(i).sql(), values.get(i), condition);
+            condition = "(" + fields.get(i).sql() + " > " + values.get(i) + further + ")";
+        }
+        return condition;
     }
 }

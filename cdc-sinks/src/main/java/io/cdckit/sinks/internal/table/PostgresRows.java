@@ -218,4 +218,9 @@ final class PostgresRows implements RowDialect {
     public void withoutForeignKeys(Session.Action action) throws SQLException {
         action.run();
     }
+
+    @Override
+    public String after(List<Field> fields, List<String> values) {
+        return "(" + Binding.names(fields) + ") > (" + String.join(", ", values) + ")";
+    }
 }

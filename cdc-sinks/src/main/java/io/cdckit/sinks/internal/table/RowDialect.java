@@ -23,6 +23,14 @@ interface RowDialect {
     /** The condition that a column has this very value, whatever its collation. */
     String exactly(Field field, Object value) throws SQLException;
 
+    /** A value as SQL that compares with its column in the order of the column's index. */
+    default String sortKey(@Nullable Object value, Field field) throws SQLException {
+        return literal(value, field);
+    }
+
+    /** The condition that columns sort after these values, in a form that an index can serve. */
+    String after(List<Field> fields, List<String> values);
+
     /** Whether any column could hold the value. */
     boolean canHold(Object value);
 

@@ -1,5 +1,8 @@
 package io.cdckit.sinks.internal.table;
 
+import com.google.common.collect.Comparators;
+import java.util.Objects;
+import java.util.Comparator;
 import io.cdckit.model.ColumnType;
 import com.google.common.collect.Lists;
 import io.cdckit.model.RowImage;
@@ -144,6 +147,38 @@ public final class Rows {
         return Lists.partition(tuples, KEYS_IN_A_STATEMENT).stream()
                 .map(some -> start + String.join(",", some) + ")")
                 .toList();
+    }
+
+    /** Like {@link #among}, for rows in the order of these columns. It may match other rows too. */
+    public List<String> around(List<Field> fields, List<RowImage> rows) throws SQLException {
+        Field field = fields.get(0);
+        ColumnType stored = field.column().type();
+        if (fields.size() == 1
+                && stored != null
+                && Family.of(stored) == Family.EXACT
+                && rows.stream().allMatch(row -> row.get(field.index()) instanceof Number)) {
+            Comparator<RowImage> order = Comparator.comparingDouble(row -> ((Number) Objects.requireNonNull(row.get(field.index()))).doubleValue());
+            Object low = rows.get(0).get(field.index());
+            Object high = rows.get(rows.size() - 1).get(field.index());
+            if (Comparators.isInOrder(rows, order) && matchable(low, field) && matchable(high, field)) {
+                return List.of(field.sql() + " BETWEEN " + literal(low, field) + " AND " + literal(high, field));
+            }
+        }
+        return among(fields, rows);
+    }
+
+    /** What follows {@code ORDER BY} to walk a table by these columns. */
+    public String order(Binding binding, List<Field> fields) {
+        return fields.stream().map(field -> binding.sql() + "." + field.sql()).collect(Collectors.joining(", "));
+    }
+
+    /** The condition that a row comes after one whose first values are those of these columns. */
+    public String after(List<Field> fields, RowImage key) throws SQLException {
+        List<String> values = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i++) {
+            values.add(dialect.sortKey(key.get(i), fields.get(i)));
+        }
+        return dialect.after(fields, values);
     }
 
     /** Whether a row of the target could have this value, so that it is worth asking for. */

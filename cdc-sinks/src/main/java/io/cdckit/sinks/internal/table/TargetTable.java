@@ -1,5 +1,9 @@
 package io.cdckit.sinks.internal.table;
 
+import java.util.Objects;
+import java.util.ArrayList;
+import io.cdckit.model.Index;
+import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import java.util.Collection;
 import java.util.List;
@@ -58,5 +62,26 @@ public record TargetTable(
 
     @Nullable Key primaryKey() {
         return indexes.stream().filter(Key::primary).findAny().orElse(null);
+    }
+
+    /** A MySQL table of this definition. */
+    public static TargetTable of(TableDefinition table, boolean own, boolean linked) {
+        List<Key> keys = new ArrayList<>();
+        if (!table.primaryKey().isEmpty()) {
+            keys.add(new Key("PRIMARY", table.primaryKey(), true, true));
+        }
+        for (Index index : table.indexes()) {
+            List<String> columns = index.parts().stream().map(part -> Objects.requireNonNullElse(part.column(), "")).toList();
+            keys.add(new Key(String.valueOf(index.name()), columns, index.kind() == Index.Kind.UNIQUE, false));
+        }
+        return new TargetTable(
+                table.id(),
+                table.columns().stream()
+                        .map(column -> new TargetColumn(column.name(), column.type(), "", column.nullable(), column.generatedAs() != null, column.onUpdateNow()))
+                        .toList(),
+                keys,
+                own,
+                linked || !table.foreignKeys().isEmpty(),
+                table.partitioning() != null);
     }
 }
