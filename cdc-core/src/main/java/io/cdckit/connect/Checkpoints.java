@@ -61,7 +61,8 @@ public final class Checkpoints {
      *
      * @return whether there was one
      */
-    public static boolean resume(StreamExecutionEnvironment env, Path directory, Duration interval) {
+    public static boolean resume(
+            StreamExecutionEnvironment env, Path directory, Duration interval) {
         enable(env, directory.toString(), interval);
         Optional<Path> newest = newest(directory);
         if (newest.isPresent()) {
@@ -85,7 +86,8 @@ public final class Checkpoints {
                     .filter(path -> Files.isRegularFile(path.resolve("_metadata")))
                     .max(Comparator.comparingLong(Checkpoints::number));
         } catch (IOException e) {
-            throw new SetupException("The checkpoints in " + directory + " cannot be read: " + e, e);
+            throw new SetupException(
+                    "The checkpoints in " + directory + " cannot be read: " + e, e);
         }
     }
 

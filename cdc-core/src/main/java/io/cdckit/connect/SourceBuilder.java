@@ -3,13 +3,13 @@ package io.cdckit.connect;
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
-import io.cdckit.format.Formats;
 import com.google.common.collect.MapMaker;
 import io.cdckit.connect.internal.CdcSource;
 import io.cdckit.connect.internal.ChangeSource;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.connect.internal.Stages;
 import io.cdckit.format.ChangeFormat;
+import io.cdckit.format.Formats;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.preflight.PreflightReport;
 import io.cdckit.preflight.internal.JobFacts;
@@ -21,12 +21,10 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.ExecutionConfig.ClosureCleanerLevel;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.java.ClosureCleaner;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,7 +71,8 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
 
     /** The tables to read. */
     public final B tables(TablePattern pattern) {
-        checkState(tables == null, "The tables are already set to %s: name all in one call", tables);
+        checkState(
+                tables == null, "The tables are already set to %s: name all in one call", tables);
         tables = pattern;
         return self();
     }
@@ -84,7 +83,9 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
         return self();
     }
 
-    /** The replica ids to use, one for each reader, such as {@code 5400-5407}. By default random. */
+    /**
+     * The replica ids to use, one for each reader, such as {@code 5400-5407}. By default random.
+     */
     public final B serverIds(String range) {
         serverIds = ServerIds.parse(range);
         return self();
@@ -134,14 +135,12 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
 
     /** Runs preflight on the server and the account, and reports instead of throwing. */
     public final PreflightReport check() {
-        SourceSettings settings = settings();
-        return Preflight.run(source(settings), settings, JobFacts.unknown(Math.max(1, parallelism)));
+        return preflight().run(factsWithoutJob());
     }
 
     /** Like {@link #check()}, and on the job's parallelism and checkpoints too. */
     public final PreflightReport check(StreamExecutionEnvironment env) {
-        SourceSettings settings = settings();
-        return Preflight.run(source(settings), settings, facts(env));
+        return preflight().run(facts(env));
     }
 
     /**
@@ -172,29 +171,38 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
     }
 
     private <T> DataStream<T> add(StreamExecutionEnvironment env, Stages<T> stages) {
-        SourceSettings settings = settings();
-        ChangeSource<?, ?> entrance = source(settings);
+        Preflight preflight = preflight();
         JobFacts job = facts(env);
         CdcSource.FreshStartCheck later = readers -> {};
         if (checked == Checked.ON_CLIENT) {
-            Preflight.enforce(entrance, settings, job);
+            preflight.enforce(job);
         } else if (checked == Checked.ON_CLUSTER) {
-            later = readers -> Preflight.enforce(entrance, settings, job.fresh(readers));
+            later = readers -> preflight.enforce(job.fresh(readers));
+        }
+        String name = uid;
+        if (name == null) {
+            int number = UNNAMED_SOURCES.merge(env, 1, Integer::sum);
+            name = number == 1 ? kind : kind + "-" + number;
         }
         DataStreamSource<T> stream =
                 env.fromSource(
-                        new CdcSource<>(entrance, settings, stages, later),
+                        new CdcSource<>(preflight.entrance(), preflight.settings(), stages, later),
                         WatermarkStrategy.noWatermarks(),
-                        "MySQL " + settings.tables(),
+                        name,
                         stages.format().producedType());
         if (parallelism > 0) {
             stream.setParallelism(parallelism);
         }
-        if (uid != null) {
-            return stream.uid(uid);
-        }
-        int number = UNNAMED_SOURCES.merge(env, 1, Integer::sum);
-        return stream.uid(number == 1 ? kind : kind + "-" + number);
+        return stream.uid(name).setDescription(tables + " of " + database);
+    }
+
+    private Preflight preflight() {
+        SourceSettings settings = settings();
+        return new Preflight(source(settings), settings, List.copyOf(transforms));
+    }
+
+    private JobFacts factsWithoutJob() {
+        return JobFacts.unknown(Math.max(1, parallelism));
     }
 
     private JobFacts facts(StreamExecutionEnvironment env) {
@@ -206,11 +214,11 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
         checkState(
                 transforms.isEmpty() && eventTime == null,
                 "Transforms and event time apply only to read(env), and would be ignored here");
-        SourceSettings settings = settings();
+        Preflight preflight = preflight();
         if (checked == Checked.ON_CLIENT) {
-            Preflight.enforce(source(settings), settings, JobFacts.unknown(Math.max(1, parallelism)));
+            preflight.enforce(factsWithoutJob());
         }
-        return settings;
+        return preflight.settings();
     }
 
     private SourceSettings settings() {

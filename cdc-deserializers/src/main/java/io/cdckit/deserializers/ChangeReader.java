@@ -33,7 +33,11 @@ final class ChangeReader {
      *     between the two, with {@link #awaitsSecondHalf} and {@link #flush}.
      */
     ChangeReader(Predicate<TableId> captured, boolean joinKeyChanges) {
-        this.schemaRecords = new SchemaRecords(captured);
+        this(new SchemaRecords(captured), joinKeyChanges);
+    }
+
+    ChangeReader(SchemaRecords schemaRecords, boolean joinKeyChanges) {
+        this.schemaRecords = schemaRecords;
         this.joinKeyChanges = joinKeyChanges;
     }
 

@@ -95,7 +95,9 @@ record ChunkKeys(Map<TableId, String> chosen, List<TableId> unordered, List<Tabl
         }
         return columns.stream()
                 .filter(column -> column.isNumber() || SORTABLE.contains(column.type))
-                .max(Comparator.comparing(Candidate::isNumber).thenComparing(Candidate::leadsIndex));
+                .max(
+                        Comparator.comparing(Candidate::isNumber)
+                                .thenComparing(Candidate::leadsIndex));
     }
 
     /** Each table's NOT NULL columns. */
@@ -103,7 +105,8 @@ record ChunkKeys(Map<TableId, String> chosen, List<TableId> unordered, List<Tabl
             Connection connection, TablePattern pattern) throws SQLException {
         Map<TableId, List<Candidate>> tables = new LinkedHashMap<>();
         MySqlServer.tables(connection, pattern).forEach(id -> tables.put(id, new ArrayList<>()));
-        List<String> databases = tables.keySet().stream().map(TableId::database).distinct().toList();
+        List<String> databases =
+                tables.keySet().stream().map(TableId::database).distinct().toList();
         Map<List<String>, List<String>> indexed = new HashMap<>();
         MySqlServer.queryIn(
                         connection,

@@ -1,8 +1,6 @@
 package io.cdckit.deserializers;
 
 import com.google.common.base.CharMatcher;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import io.cdckit.connect.SetupException;
 import io.cdckit.connect.StartMode;
 import io.cdckit.connect.TablePattern;
@@ -10,11 +8,11 @@ import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.model.TableId;
 import io.cdckit.preflight.internal.Inspection;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** The preflight checks for what only the connector cannot read. */
 final class ConnectorChecks {
@@ -104,19 +102,18 @@ final class ConnectorChecks {
     }
 
     /** The binlog client decodes names in the JVM's charset, and skips tables it then misreads. */
-    static void requireReadableNames(SourceSettings settings) throws SQLException {
+    static void requireReadableNames(Connection connection, TablePattern tables)
+            throws SQLException {
         if (Charset.defaultCharset().equals(StandardCharsets.UTF_8)) {
             return;
         }
-        try (Connection connection = settings.database().connect()) {
-            for (TableId table : MySqlServer.tables(connection, settings.tables())) {
-                if (!CharMatcher.ascii().matchesAllOf(table.toString())) {
-                    throw new SetupException(
-                            "The connector would miss the changes of %s, as this JVM's charset is %s."
-                                            .formatted(table, Charset.defaultCharset())
-                                    + " Start the TaskManagers with -Dfile.encoding=UTF-8, or "
-                                    + USE_EXACT);
-                }
+        for (TableId table : MySqlServer.tables(connection, tables)) {
+            if (!CharMatcher.ascii().matchesAllOf(table.toString())) {
+                throw new SetupException(
+                        "The connector would miss the changes of %s, as this JVM's charset is %s."
+                                        .formatted(table, Charset.defaultCharset())
+                                + " Start the TaskManagers with -Dfile.encoding=UTF-8, or "
+                                + USE_EXACT);
             }
         }
     }

@@ -5,6 +5,7 @@ import io.cdckit.connect.internal.ReadProgress;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.ddl.Definitions;
 import io.cdckit.ddl.MySqlText;
+import io.cdckit.deserializers.internal.IdleRest;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Mark;
 import io.cdckit.model.SchemaAction;
@@ -41,6 +42,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
 
     private final SourceReader<DataChangeInfo, MySqlSplit> connector;
     private final ConnectorRecords records;
+    private final IdleRest rest;
     private final SourceSettings settings;
     private final ReadProgress progress;
     private final Set<TableId> announced = new HashSet<>();
@@ -58,10 +60,12 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
     ConnectorReader(
             SourceReader<DataChangeInfo, MySqlSplit> connector,
             ConnectorRecords records,
+            IdleRest rest,
             SourceSettings settings,
             ReadProgress progress) {
         this.connector = connector;
         this.records = records;
+        this.rest = rest;
         this.settings = settings;
         this.progress = progress;
     }
@@ -132,6 +136,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
             polledAt = now;
             if (records.count() != heard) {
                 heard = records.count();
+                rest.stir();
                 silence = 0;
                 silenceLimit = SILENCE_LIMIT;
             } else if (silence > silenceLimit) {
@@ -169,9 +174,10 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        return mustAnnounce || !afterMark.isEmpty()
-                ? CompletableFuture.completedFuture(null)
-                : connector.isAvailable();
+        if (mustAnnounce || !afterMark.isEmpty()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        return readsLog ? rest.nextPoll(connector::isAvailable) : connector.isAvailable();
     }
 
     @Override

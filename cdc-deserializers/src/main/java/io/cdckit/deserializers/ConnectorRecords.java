@@ -1,17 +1,17 @@
 package io.cdckit.deserializers;
 
-import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
-import io.cdckit.connect.StartMode;
+import io.cdckit.connect.TablePattern;
 import io.cdckit.connect.internal.ReadProgress;
-import io.cdckit.connect.internal.SourceSettings;
+import io.cdckit.ddl.DdlSession;
 import io.cdckit.model.DataChangeInfo;
 import java.util.Map;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.apache.flink.cdc.connectors.mysql.source.utils.RecordUtils;
 import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.flink.util.Collector;
+import org.apache.kafka.connect.source.SourceRecord;
 
 /**
  * The deserializer of one {@link ConnectorReader}, which also learns from heartbeats how far the
@@ -24,8 +24,8 @@ final class ConnectorRecords implements DebeziumDeserializationSchema<DataChange
     private final FinishedDdl finishedDdl = new FinishedDdl();
     private long count;
 
-    ConnectorRecords(SourceSettings settings, ReadProgress progress) {
-        this.changes = new ChangeReader(settings.tables()::matches, true);
+    ConnectorRecords(TablePattern tables, DdlSession server, ReadProgress progress) {
+        this.changes = new ChangeReader(new SchemaRecords(tables::matches, server), true);
         this.progress = progress;
     }
 

@@ -71,7 +71,8 @@ record ConnectorSetup(
                     .forEach(
                             (table, column) ->
                                     builder.chunkKeyColumn(
-                                            new ObjectPath(regex(table.database()), regex(table.table())),
+                                            new ObjectPath(
+                                                    regex(table.database()), regex(table.table())),
                                             column));
             builder.skipSnapshotBackfill(!keys.unordered().isEmpty());
         } catch (SQLException e) {

@@ -5,11 +5,15 @@ import io.cdckit.connect.StartMode;
 import io.cdckit.connect.internal.ChangeSource;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.ReadProgress;
+import io.cdckit.connect.internal.SourceSettings;
+import io.cdckit.ddl.DdlSession;
+import io.cdckit.deserializers.internal.IdleRest;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.preflight.internal.Inspection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -40,19 +44,27 @@ record ConnectorSource(ConnectorSetup setup)
     @Override
     public SourceReader<DataChangeInfo, MySqlSplit> createReader(
             SourceReaderContext context, ReadProgress progress) throws Exception {
-        ConnectorChecks.requireReadableNames(setup.settings());
-        ConnectorRecords records = new ConnectorRecords(setup.settings(), progress);
+        SourceSettings settings = setup.settings();
+        ConnectorRecords records;
+        try (Connection connection = settings.database().connect()) {
+            ConnectorChecks.requireReadableNames(connection, settings.tables());
+            records =
+                    new ConnectorRecords(settings.tables(), DdlSession.read(connection), progress);
+        }
+        IdleRest rest = IdleRest.create();
         return new ConnectorReader(
-                connector(setup.settings().start(), records).createReader(context),
+                connector(settings.start(), rest.debeziumProperties(), records)
+                        .createReader(context),
                 records,
-                setup.settings(),
+                rest,
+                settings,
                 progress);
     }
 
     @Override
     public SplitEnumerator<MySqlSplit, PendingSplitsState> createEnumerator(
             SplitEnumeratorContext<MySqlSplit> context) throws SQLException {
-        return connector(pinnedStart(), CdcDeserializer.model()).createEnumerator(context);
+        return forEnumerator(pinnedStart()).createEnumerator(context);
     }
 
     @Override
@@ -61,7 +73,7 @@ record ConnectorSource(ConnectorSetup setup)
             throws SQLException {
         boolean notBegun =
                 state instanceof BinlogPendingSplitsState log && !log.isBinlogSplitAssigned();
-        return connector(notBegun ? pinnedStart() : setup.settings().start(), CdcDeserializer.model())
+        return forEnumerator(notBegun ? pinnedStart() : setup.settings().start())
                 .restoreEnumerator(context, state);
     }
 
@@ -81,9 +93,17 @@ record ConnectorSource(ConnectorSetup setup)
         }
     }
 
+    private MySqlSource<DataChangeInfo> forEnumerator(StartMode start) {
+        return connector(start, Map.of(), CdcDeserializer.model());
+    }
+
     private MySqlSource<DataChangeInfo> connector(
-            StartMode start, DebeziumDeserializationSchema<DataChangeInfo> deserializer) {
-        return setup.<DataChangeInfo>builder(start, HEARTBEATS)
+            StartMode start,
+            Map<String, String> debezium,
+            DebeziumDeserializationSchema<DataChangeInfo> deserializer) {
+        Map<String, String> properties = new HashMap<>(HEARTBEATS);
+        properties.putAll(debezium);
+        return setup.<DataChangeInfo>builder(start, properties)
                 .heartbeatInterval(HEARTBEAT_RECORDS, true)
                 .deserializer(deserializer)
                 .build();

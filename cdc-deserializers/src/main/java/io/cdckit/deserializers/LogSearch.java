@@ -1,22 +1,16 @@
 package io.cdckit.deserializers;
 
+import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.event.EventHeaderV4;
 import com.github.shyiko.mysql.binlog.event.EventType;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventHeaderV4Deserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.NullEventDataDeserializer;
-import io.cdckit.connect.StartMode;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import com.github.shyiko.mysql.binlog.BinaryLogClient;
 import com.github.shyiko.mysql.binlog.network.DefaultSSLSocketFactory;
 import com.github.shyiko.mysql.binlog.network.SSLMode;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
+import io.cdckit.connect.StartMode;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.TlsSupport;
 import java.io.IOException;
@@ -25,9 +19,14 @@ import java.security.GeneralSecurityException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Predicate;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a start time in the log. The connector's own search never uses TLS, and stops at the file,
@@ -35,7 +34,8 @@ import javax.net.ssl.SSLContext;
  */
 final class LogSearch {
 
-    private static final Set<EventType> TRANSACTION_STARTS = Set.of(EventType.GTID, EventType.ANONYMOUS_GTID);
+    private static final Set<EventType> TRANSACTION_STARTS =
+            Set.of(EventType.GTID, EventType.ANONYMOUS_GTID);
 
     private record Found(String file, EventHeaderV4 header) {}
 
@@ -101,8 +101,8 @@ final class LogSearch {
     }
 
     /** Reads headers from the start of a file on, until one is wanted or the log ends. */
-    private static @Nullable Found first(Database database, String file, Predicate<EventHeaderV4> wanted)
-            throws SQLException {
+    private static @Nullable Found first(
+            Database database, String file, Predicate<EventHeaderV4> wanted) throws SQLException {
         BinaryLogClient client =
                 new BinaryLogClient(
                         database.host(),

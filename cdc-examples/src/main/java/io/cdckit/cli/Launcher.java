@@ -2,8 +2,6 @@ package io.cdckit.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 import com.google.common.base.Throwables;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -13,7 +11,9 @@ import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The entry point of {@code ./cdc}. Data goes to standard output, all else to standard error. */
 @Command(
@@ -61,7 +61,8 @@ public final class Launcher {
     private static int misused(ParameterException failure, String[] arguments) {
         CommandLine command = failure.getCommandLine();
         String message = String.valueOf(failure.getMessage());
-        command.getErr().println(message.replaceAll("(?i)(password=|://[^:/@]*:(?=[^']*@))[^']*", "$1***"));
+        command.getErr()
+                .println(message.replaceAll("(?i)(password=|://[^:/@]*:(?=[^']*@))[^']*", "$1***"));
         if (!UnmatchedArgumentException.printSuggestions(failure, command.getErr())) {
             command.usage(command.getErr());
         }

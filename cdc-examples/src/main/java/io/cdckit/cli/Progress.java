@@ -59,7 +59,8 @@ final class Progress {
     }
 
     private static String snapshotDone(Reading now) {
-        return format("Snapshot done: %,d row%s.", now.snapshotRows, now.snapshotRows == 1 ? "" : "s");
+        return format(
+                "Snapshot done: %,d row%s.", now.snapshotRows, now.snapshotRows == 1 ? "" : "s");
     }
 
     private static String snapshot(At from, At to) {

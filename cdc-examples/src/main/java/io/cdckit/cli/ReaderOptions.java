@@ -4,20 +4,22 @@ import io.cdckit.connect.Database;
 import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.StartMode;
 import io.cdckit.deserializers.ConnectorCdc;
+import io.cdckit.source.MySqlCdc;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say how the tables of {@link SourceOptions} are read. */
 final class ReaderOptions {
     enum Reader {
+        EXACT,
         CONNECTOR
     }
 
     @Option(
             names = "--reader",
             paramLabel = "NAME",
-            defaultValue = "connector",
-            description = "connector: Flink CDC's.")
+            defaultValue = "exact",
+            description = "exact (default): CDC Kit's own source. connector: Flink CDC's.")
     Reader reader;
 
     @Option(
@@ -36,7 +38,10 @@ final class ReaderOptions {
     @Nullable String serverIds;
 
     SourceBuilder<?> builder(SourceOptions source) {
-        return configure(ConnectorCdc.from(source.database()), source);
+        return switch (reader) {
+            case EXACT -> configure(MySqlCdc.from(source.database()), source);
+            case CONNECTOR -> configure(ConnectorCdc.from(source.database()), source);
+        };
     }
 
     <B extends SourceBuilder<B>> B configure(B builder, SourceOptions source) {

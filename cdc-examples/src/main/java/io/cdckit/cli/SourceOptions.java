@@ -69,6 +69,8 @@ final class SourceOptions {
         Tls.Mode inUrl = database.tls().mode();
         Tls.Mode implied = inUrl.verifies() ? inUrl : Tls.Mode.VERIFY_CA;
         return database.tls(
-                new Tls(tls == null ? implied : Tls.Mode.parse(tls), ca == null ? null : ca.toString()));
+                new Tls(
+                        tls == null ? implied : Tls.Mode.parse(tls),
+                        ca == null ? null : ca.toString()));
     }
 }

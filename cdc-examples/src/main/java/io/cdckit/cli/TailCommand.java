@@ -38,11 +38,13 @@ final class TailCommand implements Callable<Integer> {
         // Checkpoints let the job go on where it was after a lost connection.
         Path state = Files.createTempDirectory("cdc-tail-");
         Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(state.toFile())));
+                .addShutdownHook(
+                        new Thread(() -> FileUtils.deleteDirectoryQuietly(state.toFile())));
         StreamExecutionEnvironment env = LocalRun.environment(1);
         Checkpoints.enable(env, state.toString(), Duration.ofSeconds(2));
         Configuration patience = new Configuration();
-        patience.setString("restart-strategy.exponential-delay.attempts-before-reset-backoff", "10");
+        patience.setString(
+                "restart-strategy.exponential-delay.attempts-before-reset-backoff", "10");
         env.configure(patience);
         lines(env).sinkTo(new LineSink());
         try {
@@ -61,7 +63,10 @@ final class TailCommand implements Callable<Integer> {
         }
         ConnectorCdc connector = reader.configure(ConnectorCdc.from(source.database()), source);
         return env.fromSource(
-                        connector.<String>sourceBuilder().deserializer(CdcDeserializer.raw()).build(),
+                        connector
+                                .<String>sourceBuilder()
+                                .deserializer(CdcDeserializer.raw())
+                                .build(),
                         WatermarkStrategy.noWatermarks(),
                         "MySQL")
                 .map(text -> text.getBytes(UTF_8));

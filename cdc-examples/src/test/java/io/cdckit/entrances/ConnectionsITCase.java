@@ -47,7 +47,9 @@ class ConnectionsITCase {
     static void startServer() throws Exception {
         certificate = makeCertificate();
         passwordFile = Files.writeString(files.resolve("password"), PASSWORD + "\n");
-        server = LocalMySql.start("--ssl-cert=" + certificate, "--ssl-key=" + files.resolve("key.pem"));
+        server =
+                LocalMySql.start(
+                        "--ssl-cert=" + certificate, "--ssl-key=" + files.resolve("key.pem"));
     }
 
     private static Path makeCertificate() throws Exception {
@@ -56,7 +58,9 @@ class ConnectionsITCase {
         command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
         command.addAll(List.of("-genkeypair", "-keystore", store.toString()));
         command.addAll(
-                List.of("-storepass secret -alias a -keyalg RSA -dname CN=localhost -ext san=dns:localhost".split(" ")));
+                List.of(
+                        "-storepass secret -alias a -keyalg RSA -dname CN=localhost -ext san=dns:localhost"
+                                .split(" ")));
         Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
         keytool.getInputStream().transferTo(OutputStream.nullOutputStream());
         assertThat(keytool.waitFor()).isZero();
@@ -108,20 +112,33 @@ class ConnectionsITCase {
                         1,
                         Job.restarting(),
                         (env, outputs) -> {
-                            outputs.collectRows("default", source(entrance, account("127.0.0.1")).read(env));
                             outputs.collectRows(
-                                    "verified", source(entrance, verified).start(StartMode.at(start)).read(env));
+                                    "default", source(entrance, account("127.0.0.1")).read(env));
+                            outputs.collectRows(
+                                    "verified",
+                                    source(entrance, verified)
+                                            .start(StartMode.at(start))
+                                            .read(env));
                         })) {
             job.await("default", 1);
             db.execute("INSERT INTO t VALUES (2)");
-            job.await("row 2", () -> job.output("default").contains("INSERT 2") && job.output("verified").contains("INSERT 2"));
+            job.await(
+                    "row 2",
+                    () ->
+                            job.output("default").contains("INSERT 2")
+                                    && job.output("verified").contains("INSERT 2"));
             job.running().savepoint(files);
             Thread.sleep(1000); // for a checkpoint, which is what Flink restarts from
 
             server.restart();
             db.execute("INSERT INTO t VALUES (3)");
-            job.await("row 3", () -> job.output("default").contains("INSERT 3") && job.output("verified").contains("INSERT 3"));
-            assertThat(job.output("default").stream().distinct()).containsExactly("SNAPSHOT 1", "INSERT 2", "INSERT 3");
+            job.await(
+                    "row 3",
+                    () ->
+                            job.output("default").contains("INSERT 3")
+                                    && job.output("verified").contains("INSERT 3"));
+            assertThat(job.output("default").stream().distinct())
+                    .containsExactly("SNAPSHOT 1", "INSERT 2", "INSERT 3");
             assertThat(job.output("verified")).doesNotContain("SNAPSHOT 1");
         }
     }
@@ -132,7 +149,11 @@ class ConnectionsITCase {
     void verifiedCaReadsOnAcrossACrash(Entrance entrance) throws Exception {
         Database account = account("127.0.0.1").tls(Tls.verifyCa(certificate));
         try (Job job =
-                new Job(2, Job.restarting(), (env, outputs) -> outputs.collectRows("rows", source(entrance, account).read(env)))) {
+                new Job(
+                        2,
+                        Job.restarting(),
+                        (env, outputs) ->
+                                outputs.collectRows("rows", source(entrance, account).read(env)))) {
             job.awaitCaughtUp();
             db.execute("INSERT INTO t VALUES (2); FLUSH LOGS");
             job.await("rows", 2);
@@ -141,7 +162,8 @@ class ConnectionsITCase {
             server.restart();
             db.execute("INSERT INTO t VALUES (3)");
             job.await("row 3", () -> job.output("rows").contains("INSERT 3"));
-            assertThat(job.output("rows").stream().distinct()).containsExactly("SNAPSHOT 1", "INSERT 2", "INSERT 3");
+            assertThat(job.output("rows").stream().distinct())
+                    .containsExactly("SNAPSHOT 1", "INSERT 2", "INSERT 3");
         }
     }
 
@@ -153,8 +175,10 @@ class ConnectionsITCase {
         assertThat(check(byAddress.tls(Tls.required()))).startsWith("Preflight passed");
         assertThat(check(byAddress.tls(Tls.verifyIdentity(certificate))))
                 .contains("Connect by a host name that the server's certificate holds");
-        assertThat(check(byAddress.tls(Tls.verifyCa(stranger)))).contains("is not trusted", "CA file");
-        assertThat(check(byAddress.tls(Tls.verifyCa(files.resolve("none.pem"))))).contains("none.pem cannot be read");
+        assertThat(check(byAddress.tls(Tls.verifyCa(stranger))))
+                .contains("is not trusted", "CA file");
+        assertThat(check(byAddress.tls(Tls.verifyCa(files.resolve("none.pem")))))
+                .contains("none.pem cannot be read");
         assertThat(check(byAddress.tls(Tls.disabled()))).contains("Access denied", "REQUIRE SSL");
     }
 
@@ -172,7 +196,8 @@ class ConnectionsITCase {
     private String jobGraph(Entrance entrance, Database account) throws Exception {
         StreamExecutionEnvironment env = LocalJob.environment(1);
         source(entrance, account).read(env).print();
-        return new String(InstantiationUtil.serializeObject(env.getStreamGraph().getJobGraph()), ISO_8859_1);
+        return new String(
+                InstantiationUtil.serializeObject(env.getStreamGraph().getJobGraph()), ISO_8859_1);
     }
 
     @ParameterizedTest
@@ -192,7 +217,10 @@ class ConnectionsITCase {
     @EnumSource(Entrance.class)
     void missingGrantFailsOnce(Entrance entrance) throws Exception {
         db.execute("REVOKE REPLICATION SLAVE ON *.* FROM " + db.name());
-        assertThat(failure(source(entrance, account("localhost")), SourceBuilder::preflightOnCluster))
+        assertThat(
+                        failure(
+                                source(entrance, account("localhost")),
+                                SourceBuilder::preflightOnCluster))
                 .contains("GRANT REPLICATION SLAVE ON *.* TO '" + db.name() + "'@'%';");
         assertThat(failure(source(entrance, account("localhost")), SourceBuilder::skipPreflight))
                 .contains("REPLICATION SLAVE");
@@ -202,9 +230,14 @@ class ConnectionsITCase {
     private static String failure(SourceBuilder<?> source, UnaryOperator<SourceBuilder<?>> setting)
             throws Exception {
         try (Job job =
-                new Job(1, Job.restarting(), (env, outputs) -> outputs.collectRows("rows", setting.apply(source).read(env)))) {
+                new Job(
+                        1,
+                        Job.restarting(),
+                        (env, outputs) ->
+                                outputs.collectRows("rows", setting.apply(source).read(env)))) {
             Throwable failure = job.running().awaitFailure();
-            assertThat(Throwables.getCausalChain(failure)).hasAtLeastOneElementOfType(SetupException.class);
+            assertThat(Throwables.getCausalChain(failure))
+                    .hasAtLeastOneElementOfType(SetupException.class);
             return Throwables.getStackTraceAsString(failure);
         }
     }

@@ -3,6 +3,7 @@ package io.cdckit.entrances;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import io.cdckit.deserializers.CdcDeserializer;
 import io.cdckit.deserializers.ConnectorCdc;
 import io.cdckit.entrances.EventTimeCases.Order;
@@ -48,7 +49,10 @@ class ConnectorCdcITCase {
 
     private ConnectorCdc source(String... tables) {
         return ConnectorCdc.from(db.database())
-                .tables(List.of(tables).stream().map(t -> t.replaceFirst("^!?", "$0" + db.name() + ".")).toArray(String[]::new));
+                .tables(
+                        List.of(tables).stream()
+                                .map(t -> t.replaceFirst("^!?", "$0" + db.name() + "."))
+                                .toArray(String[]::new));
     }
 
     @Test
@@ -56,7 +60,9 @@ class ConnectorCdcITCase {
         List<String> wanted = List.of("a,b", "a+b (1)", "订单", "t", "log_1");
         List<String> all = List.of("a,b", "a+b (1)", "订单", "t", "log_1", "T", "aab (1)", "log_tmp");
         for (String name : all) {
-            db.execute("CREATE TABLE `%s` (id INT PRIMARY KEY); INSERT INTO `%1$s` VALUES (1)".formatted(name));
+            db.execute(
+                    "CREATE TABLE `%s` (id INT PRIMARY KEY); INSERT INTO `%1$s` VALUES (1)"
+                            .formatted(name));
         }
         db.execute(
                 "CREATE TABLE log_empty (id INT PRIMARY KEY, n INT, UNIQUE KEY by_n (n))",
@@ -66,14 +72,15 @@ class ConnectorCdcITCase {
                 Collected.from(source("`a,b`", "a+b (1)", "订?", "t", "log_*", "!*_tmp").read(env));
         try (LocalJob job = LocalJob.start(env)) {
             job.await("the snapshot", () -> changes.size() >= 15);
-            for (String name : com.google.common.collect.Lists.reverse(all)) {
+            for (String name : Lists.reverse(all)) {
                 db.execute("UPDATE `%s` SET id = 2".formatted(name));
             }
             job.await("the updates", () -> changes.size() >= 20);
         }
         List<DataChangeInfo> seen = changes.list();
         assertThat(seen.subList(0, 7))
-                .allMatch(change -> change.operation() == Operation.DDL && change.position() == null)
+                .allMatch(
+                        change -> change.operation() == Operation.DDL && change.position() == null)
                 .filteredOn(change -> change.getTableName().equals("log_empty"))
                 .singleElement()
                 .satisfies(empty -> assertThat(empty.schemaChange().after().indexes()).hasSize(1));
@@ -95,20 +102,28 @@ class ConnectorCdcITCase {
                 "CREATE TABLE orders (id INT PRIMARY KEY, create_time DATETIME)",
                 "INSERT INTO orders VALUES (1, '2025-06-14 08:50:41'), (2, '2025-06-14 08:50:01'), (3, '2099-01-01')");
         MySqlSource<Order> own =
-                source("orders").<Order>sourceBuilder().deserializer(CdcDeserializer.of(Formats.pojo(Order.class))).build();
+                source("orders")
+                        .<Order>sourceBuilder()
+                        .deserializer(CdcDeserializer.of(Formats.pojo(Order.class)))
+                        .build();
         EventTime<Order> time =
-                EventTime.of(Order::createTime).inZone(ZoneOffset.ofHours(8)).delay(Duration.ofSeconds(1)).quietAfter(Duration.ofSeconds(2));
+                EventTime.of(Order::createTime)
+                        .inZone(ZoneOffset.ofHours(8))
+                        .delay(Duration.ofSeconds(1))
+                        .quietAfter(Duration.ofSeconds(2));
         try (Job job =
                 new Job(
                         3,
                         (env, outputs) -> {
-                            var ids = env.fromSource(own, time.watermarks(), "orders").map(Order::id);
+                            var ids =
+                                    env.fromSource(own, time.watermarks(), "orders").map(Order::id);
                             outputs.collect("ids", ids.map(Object::toString));
                             EventTimeCases.windowIds(ids, Duration.ofSeconds(20), outputs);
                         })) {
             job.await("ids", 3);
             db.execute("INSERT INTO orders VALUES (4, '2025-06-14 08:50:58')");
-            assertThat(job.await("windows", 2)).containsExactly("2025-06-14T08:50 1 [2]", "2025-06-14T08:50:40 2 [1, 4]");
+            assertThat(job.await("windows", 2))
+                    .containsExactly("2025-06-14T08:50 1 [2]", "2025-06-14T08:50:40 2 [1, 4]");
             assertThat(job.output("dropped")).isEmpty();
         }
     }
@@ -136,26 +151,43 @@ class ConnectorCdcITCase {
         db.execute(
                 "CREATE TABLE t (k %s PRIMARY KEY, id INT NOT NULL UNIQUE, n INT)".formatted(type),
                 "SET cte_max_recursion_depth = 50000; INSERT INTO t WITH RECURSIVE s(id) AS (SELECT 1 UNION ALL"
-                        + " SELECT id + 1 FROM s WHERE id < %d) SELECT %s, id, 0 FROM s; ANALYZE TABLE t".formatted(rows, key));
+                        + " SELECT id + 1 FROM s WHERE id < %d) SELECT %s, id, 0 FROM s; ANALYZE TABLE t"
+                                .formatted(rows, key));
         StreamExecutionEnvironment env = LocalJob.environment(2);
         Collected<DataChangeInfo> changes = Collected.from(source("t").read(env));
         Random random = new Random(7);
         try (LocalJob job = LocalJob.start(env);
                 Connection connection = db.connect();
                 Statement writer = connection.createStatement()) {
-            job.await("the snapshot", () -> {
-                for (int i = 0; i < 50; i++) {
-                    writer.execute("UPDATE t SET n = n + 1 WHERE id = " + (1 + random.nextInt(rows)));
-                }
-                return changes.size() > rows + 10;
-            });
+            job.await(
+                    "the snapshot",
+                    () -> {
+                        for (int i = 0; i < 50; i++) {
+                            writer.execute(
+                                    "UPDATE t SET n = n + 1 WHERE id = "
+                                            + (1 + random.nextInt(rows)));
+                        }
+                        return changes.size() > rows + 10;
+                    });
             writer.execute("UPDATE t SET n = -1 WHERE id = 1");
-            job.await("the last change", () -> changes.list().stream().anyMatch(c -> c.after() != null && c.after().get("n").equals(-1)));
+            job.await(
+                    "the last change",
+                    () ->
+                            changes.list().stream()
+                                    .anyMatch(
+                                            c ->
+                                                    c.after() != null
+                                                            && c.after().get("n").equals(-1)));
         }
         Map<Object, Object> folded = new HashMap<>();
-        changes.list().stream().filter(c -> c.after() != null).forEach(c -> folded.put(c.after().get("id"), c.after().get("n")));
+        changes.list().stream()
+                .filter(c -> c.after() != null)
+                .forEach(c -> folded.put(c.after().get("id"), c.after().get("n")));
         assertThat(db.query("SELECT id, n FROM t"))
-                .filteredOn(row -> !Integer.valueOf(row.get(1)).equals(folded.get(Integer.valueOf(row.get(0)))))
+                .filteredOn(
+                        row ->
+                                !Integer.valueOf(row.get(1))
+                                        .equals(folded.get(Integer.valueOf(row.get(0)))))
                 .isEmpty();
     }
 }

@@ -3,14 +3,16 @@ package io.cdckit.entrances;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SourceBuilder;
 import io.cdckit.deserializers.ConnectorCdc;
+import io.cdckit.source.MySqlCdc;
 import io.cdckit.testkit.TestDatabase;
 
 /** The two ways to read MySQL, which these tests hold to the same behaviour. */
 enum Entrance {
-    CONNECTOR;
+    CONNECTOR,
+    EXACT;
 
     SourceBuilder<?> from(Database database) {
-        return ConnectorCdc.from(database);
+        return this == EXACT ? MySqlCdc.from(database) : ConnectorCdc.from(database);
     }
 
     SourceBuilder<?> tables(TestDatabase database, String glob) {

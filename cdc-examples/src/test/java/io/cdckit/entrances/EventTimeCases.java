@@ -8,7 +8,6 @@ import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.StartMode;
 import io.cdckit.format.Formats;
 import io.cdckit.model.DataChangeInfo;
-import io.cdckit.model.Operation;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
 import io.cdckit.time.EventTime;
@@ -162,7 +161,8 @@ abstract class EventTimeCases {
         db.execute("CREATE TABLE busy LIKE orders", "CREATE TABLE unused LIKE orders");
         insert(1, "08:50:17");
         db.execute("INSERT INTO busy VALUES (2, 1, '2025-06-14 08:00:00')");
-        EventTime<DataChangeInfo> time = createTime().delay(SECOND).quietAfter(Duration.ofSeconds(2));
+        EventTime<DataChangeInfo> time =
+                createTime().delay(SECOND).quietAfter(Duration.ofSeconds(2));
         try (Job job =
                 new Job(
                         v.parallelism,
@@ -193,8 +193,9 @@ abstract class EventTimeCases {
         StringBuilder log = new StringBuilder();
         for (int id = 0; id < 300; id++) {
             log.append("SET timestamp = %d;".formatted(start + id))
-                    .append("INSERT INTO orders VALUES (%d, 1, NOW() - INTERVAL %d SECOND);"
-                            .formatted(id, id % 3));
+                    .append(
+                            "INSERT INTO orders VALUES (%d, 1, NOW() - INTERVAL %d SECOND);"
+                                    .formatted(id, id % 3));
         }
         db.execute(log + "INSERT INTO orders VALUES (300, 1, NOW() + INTERVAL 10 SECOND)");
         STALLED.set(false);
@@ -214,7 +215,11 @@ abstract class EventTimeCases {
                         v.parallelism,
                         (env, outputs) ->
                                 window(
-                                        orders(v).start(before).transform(stall).eventTime(time).read(env),
+                                        orders(v)
+                                                .start(before)
+                                                .transform(stall)
+                                                .eventTime(time)
+                                                .read(env),
                                         Duration.ofMinutes(1),
                                         outputs))) {
             job.await("the stall", STALLED::get);
@@ -278,7 +283,8 @@ abstract class EventTimeCases {
         try (Job job =
                 new Job(
                         v.parallelism,
-                        (env, outputs) -> window(orders(v).eventTime(time).read(env), SECOND, outputs))) {
+                        (env, outputs) ->
+                                window(orders(v).eventTime(time).read(env), SECOND, outputs))) {
             assertThat(job.await("windows", 1).get(0)).endsWith(" 1 [1]");
             restoreIfAsked(v, job);
             job.awaitCaughtUp();
@@ -343,7 +349,8 @@ abstract class EventTimeCases {
             DataStream<DataChangeInfo> left, DataStream<DataChangeInfo> right) {
         KeySelector<Long, Integer> all = id -> 0;
         JoinFunction<Long, Long, String> pair = (a, b) -> a + " with " + b;
-        return ids(left).join(ids(right))
+        return ids(left)
+                .join(ids(right))
                 .where(all, Types.INT)
                 .equalTo(all, Types.INT)
                 .window(TumblingEventTimeWindows.of(HOUR))
@@ -353,13 +360,18 @@ abstract class EventTimeCases {
     private static final class Describe
             extends ProcessWindowFunction<Long, String, Integer, TimeWindow> {
         @Override
-        public void process(Integer key, Context context, Iterable<Long> ids, Collector<String> out) {
+        public void process(
+                Integer key, Context context, Iterable<Long> ids, Collector<String> out) {
             List<Long> sorted = new ArrayList<>();
             ids.forEach(sorted::add);
             sorted.sort(null);
             Instant start = Instant.ofEpochMilli(context.window().getStart());
             out.collect(
-                    LocalDateTime.ofInstant(start, ZoneOffset.ofHours(8)) + " " + sorted.size() + " " + sorted);
+                    LocalDateTime.ofInstant(start, ZoneOffset.ofHours(8))
+                            + " "
+                            + sorted.size()
+                            + " "
+                            + sorted);
         }
     }
 }

@@ -18,7 +18,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A job whose named text outputs add up across restores. */
 final class Job implements AutoCloseable {
-    private static final Duration LIMIT = Duration.ofSeconds(60);
+    private static final Duration LIMIT = Duration.ofSeconds(45);
 
     private final BiConsumer<StreamExecutionEnvironment, Job> graph;
     private final Configuration settings = new Configuration();
@@ -29,7 +29,10 @@ final class Job implements AutoCloseable {
         this(parallelism, Map.of(), graph);
     }
 
-    Job(int parallelism, Map<String, String> more, BiConsumer<StreamExecutionEnvironment, Job> graph)
+    Job(
+            int parallelism,
+            Map<String, String> more,
+            BiConsumer<StreamExecutionEnvironment, Job> graph)
             throws Exception {
         this.graph = graph;
         settings.setString("metrics.reporter.test.factory.class", Metrics.class.getName());
@@ -88,7 +91,8 @@ final class Job implements AutoCloseable {
         try {
             await(size + " of " + name, () -> output(name).size() >= size);
         } catch (AssertionError e) {
-            throw new AssertionError(e.getMessage() + ", and got " + output(name).stream().limit(60).toList());
+            throw new AssertionError(
+                    e.getMessage() + ", and got " + output(name).stream().limit(60).toList());
         }
         return output(name);
     }

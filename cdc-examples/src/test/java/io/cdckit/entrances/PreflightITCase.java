@@ -13,12 +13,15 @@ import io.cdckit.preflight.Problem;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.transform.Transforms;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -53,18 +56,25 @@ class PreflightITCase {
     @EnumSource(Entrance.class)
     void everyProblemComesAtOnceAndItsSqlMendsIt(Entrance entrance) {
         db.execute(
-                "CREATE USER %s IDENTIFIED BY 'x'; GRANT INSERT ON %1$s.* TO %1$s".formatted(db.name()),
+                "CREATE USER %s IDENTIFIED BY 'x'; GRANT INSERT ON %1$s.* TO %1$s"
+                        .formatted(db.name()),
                 "SET GLOBAL binlog_format = MIXED, GLOBAL binlog_row_image = MINIMAL,"
                         + " GLOBAL binlog_row_value_options = PARTIAL_JSON,"
                         + " GLOBAL binlog_expire_logs_seconds = 3600");
-        SourceBuilder<?> source = entrance.from(db.database().user(db.name()).password("x")).tables(db.name() + ".*");
+        SourceBuilder<?> source =
+                entrance.from(db.database().user(db.name()).password("x")).tables(db.name() + ".*");
 
         PreflightReport report = source.check();
         assertThat(report.problems())
                 .extracting(Problem::check)
                 .containsExactlyInAnyOrder(
-                        "binlog_format", "binlog_row_image", "binlog_row_value_options",
-                        "binlog_expire_logs_seconds", "grant", "grant", "grant");
+                        "binlog_format",
+                        "binlog_row_image",
+                        "binlog_row_value_options",
+                        "binlog_expire_logs_seconds",
+                        "grant",
+                        "grant",
+                        "grant");
         assertThat(report.toString())
                 .contains("is MIXED", "is MINIMAL", "is PARTIAL_JSON", "is 3600")
                 .contains("lacks SELECT", "lacks REPLICATION CLIENT", "lacks REPLICATION SLAVE");
@@ -79,7 +89,8 @@ class PreflightITCase {
     @Test
     void grantsThroughARoleCount() {
         db.execute(
-                "CREATE ROLE reader; GRANT SELECT ON %s.* TO reader".formatted(db.name()),
+                "CREATE DATABASE hidden; CREATE ROLE reader; GRANT SELECT ON %s.* TO reader"
+                        .formatted(db.name()),
                 "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO reader",
                 "CREATE USER %s DEFAULT ROLE reader".formatted(db.name()));
         Database account = server.database().user(db.name());
@@ -91,12 +102,18 @@ class PreflightITCase {
     void patternThatMatchesNothingGetsTheNearMatch() {
         String name = db.name();
         Database root = server.database();
-        assertThat(only(check(root, name + ".orders"))).contains("Letter case matters. Did you mean '" + name + ".Orders'?");
-        assertThat(only(check(root, name.toUpperCase(java.util.Locale.ROOT) + ".ord*"))).contains("Letter case");
-        assertThat(only(check(root, name + ".Orders," + name + ".Ordres"))).contains("Ordres' matches no", "Did you mean '" + name + ".Orders'?");
-        assertThat(only(check(root, name + ".payments"))).contains("Choose from " + name + ".Orders");
-        assertThat(only(check(root, name + "x.*"))).contains("no database", "Did you mean '" + name + "'?");
-        assertThat(only(check(root, name + ".Orders.*"))).contains("rather than a regular expression");
+        assertThat(only(check(root, name + ".orders")))
+                .contains("Letter case matters. Did you mean '" + name + ".Orders'?");
+        assertThat(only(check(root, name.toUpperCase(Locale.ROOT) + ".ord*")))
+                .contains("Letter case");
+        assertThat(only(check(root, name + ".Orders," + name + ".Ordres")))
+                .contains("Ordres' matches no", "Did you mean '" + name + ".Orders'?");
+        assertThat(only(check(root, name + ".payments")))
+                .contains("Choose from " + name + ".Orders");
+        assertThat(only(check(root, name + "x.*")))
+                .contains("no database", "Did you mean '" + name + "'?");
+        assertThat(only(check(root, name + ".Orders.*")))
+                .contains("rather than a regular expression");
         assertThat(only(check(root, name + ".recent"))).contains("view");
     }
 
@@ -106,10 +123,14 @@ class PreflightITCase {
                 "CREATE TABLE visits (page INT NOT NULL); CREATE TABLE notes (text TEXT)",
                 "CREATE DATABASE unlogged; CREATE TABLE unlogged.t (id INT PRIMARY KEY)");
         PreflightReport keyless = check(db.database(), db.name() + ".visits");
-        assertThat(only(keyless)).contains("WARNING", "No primary key on " + db.name() + ".visits", "ADD PRIMARY KEY");
+        assertThat(only(keyless))
+                .contains(
+                        "WARNING", "No primary key on " + db.name() + ".visits", "ADD PRIMARY KEY");
         assertThat(keyless.passed()).isTrue();
-        assertThat(check(db.database(), db.name() + ".notes").toString()).contains("ERROR primary-key", "would miss rows");
-        assertThat(only(check(db.database(), "unlogged.*"))).contains("ERROR", "binlog-ignore-db 'unlogged'");
+        assertThat(check(db.database(), db.name() + ".notes").toString())
+                .contains("ERROR primary-key", "would miss rows");
+        assertThat(only(check(db.database(), "unlogged.*")))
+                .contains("ERROR", "binlog-ignore-db 'unlogged'");
     }
 
     @ParameterizedTest
@@ -119,19 +140,37 @@ class PreflightITCase {
         try {
             assertThat(entrance.tables(db, "*").check().problems())
                     .extracting(Problem::check)
-                    .isEqualTo(entrance == Entrance.CONNECTOR ? List.of("binlog_transaction_compression") : List.of());
+                    .isEqualTo(
+                            entrance == Entrance.CONNECTOR
+                                    ? List.of("binlog_transaction_compression")
+                                    : List.of());
         } finally {
             db.execute("SET GLOBAL binlog_transaction_compression = OFF");
         }
     }
 
     @Test
+    void maskThatMatchesNothingIsRefused() {
+        Transforms misspelt = Transforms.builder().mask("*.*", "phone").build();
+        assertThat(only(source().transform(misspelt).check()))
+                .contains("ERROR transforms", "phone");
+    }
+
+    @Test
     void serverIdsMustBeEnoughAndFree() throws Exception {
-        assertThat(only(source().serverIds("5400-5401").parallelism(4).check())).contains("2 id(s) for 4 readers", "5400-5403");
-        assertThat(only(source().serverIds("" + server.port()).check())).contains("the server itself");
-        try (Job job = new Job(2, (env, outputs) -> outputs.collectRows("rows", source().serverIds("5400-5401").read(env)))) {
+        assertThat(only(source().serverIds("5400-5401").parallelism(4).check()))
+                .contains("2 id(s) for 4 readers", "5400-5403");
+        assertThat(only(source().serverIds("" + server.port()).check()))
+                .contains("the server itself");
+        try (Job job =
+                new Job(
+                        2,
+                        (env, outputs) ->
+                                outputs.collectRows(
+                                        "rows", source().serverIds("5400-5401").read(env)))) {
             job.awaitCaughtUp();
-            assertThat(only(source().serverIds("5401").check())).contains("5401 is in use by another job");
+            assertThat(only(source().serverIds("5401").check()))
+                    .contains("5401 is in use by another job");
         }
         assertThat(source().serverIds("5401").check().problems()).isEmpty();
     }
@@ -139,9 +178,11 @@ class PreflightITCase {
     @Test
     void checkpointsMustBeOnAndWritable(@TempDir Path directory) throws Exception {
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-        assertThat(only(source().check(env.setParallelism(1)))).contains("WARNING checkpoints", "Checkpoints.enable");
+        assertThat(only(source().check(env.setParallelism(1))))
+                .contains("WARNING checkpoints", "Checkpoints.enable");
         assertThat(only(source().check(env.setParallelism(2)))).contains("ERROR checkpoints");
-        Checkpoints.enable(env, Files.createFile(directory.resolve("a file")).resolve("state").toString());
+        Checkpoints.enable(
+                env, Files.createFile(directory.resolve("a file")).resolve("state").toString());
         assertThat(only(source().check(env))).contains("a file/state cannot be written");
         Checkpoints.enable(env, directory.resolve("new state").toString());
         assertThat(source().check(env).problems()).isEmpty();
@@ -153,24 +194,33 @@ class PreflightITCase {
         String gtids = db.column("SELECT @@gtid_executed").get(0);
         String purged = db.column("SHOW BINARY LOGS").get(0);
         Instant then = Instant.now().minusSeconds(5);
-        db.execute("INSERT INTO Orders VALUES (1); FLUSH BINARY LOGS; INSERT INTO Orders VALUES (2)");
+        db.execute(
+                "INSERT INTO Orders VALUES (1); FLUSH BINARY LOGS; INSERT INTO Orders VALUES (2)");
         List<String> files = db.column("SHOW BINARY LOGS");
         String kept = files.get(files.size() - 1);
         db.execute("PURGE BINARY LOGS TO '" + kept + "'");
         SourceBuilder<?> source = entrance.tables(db, "*");
 
-        assertThat(only(source.start(StartMode.afterGtids(gtids)).check())).contains("have been purged", "'initial'");
-        assertThat(only(source.start(StartMode.at(then)).check())).contains("start-position", "purged");
-        assertThat(only(source.start(StartMode.at(purged, 4)).check())).contains(purged + " has been purged", kept);
+        assertThat(only(source.start(StartMode.afterGtids(gtids)).check()))
+                .contains("have been purged", "'initial'");
+        assertThat(only(source.start(StartMode.at(then)).check()))
+                .contains("start-position", "purged");
+        assertThat(only(source.start(StartMode.at(purged, 4)).check()))
+                .contains(purged + " has been purged", kept);
         assertThat(source.check(LocalJob.environment(1, "/a/savepoint")).problems()).isEmpty();
         for (List<String> event : db.query("SHOW BINLOG EVENTS IN '" + kept + "'")) {
             boolean inside = List.of("Table_map", "Write_rows", "Xid").contains(event.get(2));
-            assertThat(source.start(StartMode.at(kept, Long.parseLong(event.get(1)))).check().passed())
+            assertThat(
+                            source.start(StartMode.at(kept, Long.parseLong(event.get(1))))
+                                    .check()
+                                    .passed())
                     .as(event.get(2))
                     .isEqualTo(!inside);
         }
-        assertThat(only(source.start(StartMode.at(kept, 9)).check())).contains("No transaction starts at offset 9");
-        assertThat(only(source.start(StartMode.at(kept, 1 << 30)).check())).contains("No transaction starts");
+        assertThat(only(source.start(StartMode.at(kept, 9)).check()))
+                .contains("No transaction starts at offset 9");
+        assertThat(only(source.start(StartMode.at(kept, 1 << 30)).check()))
+                .contains("No transaction starts");
     }
 
     @Test
@@ -179,9 +229,11 @@ class PreflightITCase {
         try (LocalMySql bare = LocalMySql.start("--skip-log-bin", "--gtid-mode=OFF")) {
             gone = bare.database();
             bare.execute("CREATE DATABASE d; CREATE TABLE d.t (id INT PRIMARY KEY)");
-            assertThat(check(gone, "d.t").toString()).contains("ERROR log_bin", "my.cnf", "WARNING gtid_mode: gtid_mode is OFF");
+            assertThat(check(gone, "d.t").toString())
+                    .contains("ERROR log_bin", "my.cnf", "WARNING gtid_mode: gtid_mode is OFF");
             StartMode gtids = StartMode.afterGtids(db.column("SELECT @@gtid_executed").get(0));
-            assertThat(Entrance.CONNECTOR.from(gone).tables("d.t").start(gtids).check().toString()).contains("ERROR gtid_mode");
+            assertThat(Entrance.CONNECTOR.from(gone).tables("d.t").start(gtids).check().toString())
+                    .contains("ERROR gtid_mode");
         }
         assertThat(only(check(gone, "d.t"))).contains("Connection refused", "host and port");
     }
@@ -193,11 +245,12 @@ class PreflightITCase {
         for (int i = 0; i < 20; i++) {
             db.execute("CREATE TABLE t%d (id INT PRIMARY KEY)".formatted(i));
         }
-        assertThat(queriesOf(entrance)).isCloseTo(few, org.assertj.core.data.Offset.offset(3L));
+        assertThat(queriesOf(entrance)).isCloseTo(few, Offset.offset(3L));
     }
 
     private long queriesOf(Entrance entrance) {
-        String sql = "SELECT VARIABLE_VALUE FROM performance_schema.global_status WHERE VARIABLE_NAME = 'Questions'";
+        String sql =
+                "SELECT VARIABLE_VALUE FROM performance_schema.global_status WHERE VARIABLE_NAME = 'Questions'";
         long before = db.number(sql);
         entrance.tables(db, "*").check();
         return db.number(sql) - before;

@@ -68,14 +68,23 @@ class RunningITCase {
                         (env, outputs) ->
                                 outputs.collect(
                                         "keyed",
-                                        ChangeStreams.keyByRow(entrance.tables(db, "*").transform(gated).read(env))
+                                        ChangeStreams.keyByRow(
+                                                        entrance.tables(db, "*")
+                                                                .transform(gated)
+                                                                .read(env))
                                                 .process(new CountPerKey())))) {
             job.awaitCaughtUp();
-            db.execute("UPDATE a SET n = 1 WHERE id = 1; UPDATE a SET id = 3 WHERE id = 2; DELETE FROM b");
+            db.execute(
+                    "UPDATE a SET n = 1 WHERE id = 1; UPDATE a SET id = 3 WHERE id = 2; DELETE FROM b");
             assertThat(job.await("keyed", 7))
                     .containsExactlyInAnyOrder(
-                            "a[1] #1 SNAPSHOT", "a[1] #2 UPDATE", "a[2] #1 SNAPSHOT", "a[2] #2 DELETE",
-                            "a[3] #1 INSERT", "b[1] #1 SNAPSHOT", "b[1] #2 DELETE");
+                            "a[1] #1 SNAPSHOT",
+                            "a[1] #2 UPDATE",
+                            "a[2] #1 SNAPSHOT",
+                            "a[2] #2 DELETE",
+                            "a[3] #1 INSERT",
+                            "b[1] #1 SNAPSHOT",
+                            "b[1] #2 DELETE");
             String tables = "cdc.database." + db.name() + ".table.";
             assertThat(Metrics.sum(tables + "a.operation.snapshot.changes")).isEqualTo(2);
             assertThat(Metrics.sum(tables + "a.operation.update.changes")).isEqualTo(2);
@@ -104,11 +113,17 @@ class RunningITCase {
                     new Job(
                             run + 1,
                             (env, outputs) -> {
-                                resumed.add(Checkpoints.resume(env, state.resolve("my state"), Duration.ofMillis(100)));
+                                resumed.add(
+                                        Checkpoints.resume(
+                                                env,
+                                                state.resolve("my state"),
+                                                Duration.ofMillis(100)));
                                 var changes = entrance.tables(db, changed ? "b*" : "b").read(env);
-                                outputs.collectRows("rows", changed ? changes.map(c -> c) : changes);
+                                outputs.collectRows(
+                                        "rows", changed ? changes.map(c -> c) : changes);
                             })) {
-                assertThat(job.await("rows", 1)).containsExactly(changed ? "INSERT 2" : "SNAPSHOT 1");
+                assertThat(job.await("rows", 1))
+                        .containsExactly(changed ? "INSERT 2" : "SNAPSHOT 1");
                 job.awaitCaughtUp();
                 long seen = newestCheckpoint(state);
                 job.await("a checkpoint", () -> newestCheckpoint(state) > seen + 2);
@@ -150,7 +165,10 @@ class RunningITCase {
                         (env, outputs) ->
                                 outputs.collectRows(
                                         "rows",
-                                        Entrance.CONNECTOR.tables(db, "a").eventTime(EventTime.column("createTime")).read(env)))) {
+                                        Entrance.CONNECTOR
+                                                .tables(db, "a")
+                                                .eventTime(EventTime.column("createTime"))
+                                                .read(env)))) {
             assertThat(Throwables.getCausalChain(job.running().awaitFailure()))
                     .filteredOn(SetupException.class::isInstance)
                     .singleElement()
@@ -159,14 +177,22 @@ class RunningITCase {
         }
     }
 
-    private static final class CountPerKey extends KeyedProcessFunction<RowKey, DataChangeInfo, String> {
+    private static final class CountPerKey
+            extends KeyedProcessFunction<RowKey, DataChangeInfo, String> {
         @Override
         public void processElement(DataChangeInfo change, Context context, Collector<String> out)
                 throws Exception {
-            ValueState<Integer> seen = getRuntimeContext().getState(new ValueStateDescriptor<>("seen", Types.INT));
+            ValueState<Integer> seen =
+                    getRuntimeContext().getState(new ValueStateDescriptor<>("seen", Types.INT));
             seen.update(seen.value() == null ? 1 : seen.value() + 1);
             RowKey key = context.getCurrentKey();
-            out.collect(key.table().table() + key.values() + " #" + seen.value() + " " + change.operation());
+            out.collect(
+                    key.table().table()
+                            + key.values()
+                            + " #"
+                            + seen.value()
+                            + " "
+                            + change.operation());
         }
     }
 }

@@ -51,19 +51,27 @@ class StartModesITCase {
         String rest = "INSERT 3, INSERT 4, INSERT 5";
         Map<String, String> expected =
                 Map.of(
-                        "initial", "SNAPSHOT 2, SNAPSHOT 3, SNAPSHOT 4, INSERT 5",
-                        "earliest", "INSERT 1, TRUNCATE, INSERT 2, " + rest,
-                        "latest", "INSERT 5",
-                        time, rest,
-                        place.file() + ":" + place.offset(), rest,
-                        gtids ? place.gtids() : "position=" + place.file() + " " + place.offset(), rest);
+                        "initial",
+                        "SNAPSHOT 2, SNAPSHOT 3, SNAPSHOT 4, INSERT 5",
+                        "earliest",
+                        "INSERT 1, TRUNCATE, INSERT 2, " + rest,
+                        "latest",
+                        "INSERT 5",
+                        time,
+                        rest,
+                        place.file() + ":" + place.offset(),
+                        rest,
+                        gtids ? place.gtids() : "position=" + place.file() + " " + place.offset(),
+                        rest);
         try (Job job =
                 new Job(
                         1,
                         (env, outputs) -> {
                             for (String mode : expected.keySet()) {
                                 StartMode start = StartMode.parse(mode, db.database());
-                                outputs.collect(mode, describe(entrance.tables(db, "t").start(start).read(env)));
+                                outputs.collect(
+                                        mode,
+                                        describe(entrance.tables(db, "t").start(start).read(env)));
                             }
                         })) {
             job.await("every log", () -> Metrics.sum("cdc.phase") == expected.size());
@@ -81,10 +89,13 @@ class StartModesITCase {
                         (env, outputs) ->
                                 outputs.collectRows(
                                         "rows",
-                                        entrance.tables(db, "t").start(StartMode.snapshotOnly()).read(env)))) {
+                                        entrance.tables(db, "t")
+                                                .start(StartMode.snapshotOnly())
+                                                .read(env)))) {
             job.running().awaitFinished();
             assertThat(job.output("rows"))
-                    .containsExactlyInAnyOrder("SNAPSHOT 2", "SNAPSHOT 3", "SNAPSHOT 4", "SNAPSHOT 5");
+                    .containsExactlyInAnyOrder(
+                            "SNAPSHOT 2", "SNAPSHOT 3", "SNAPSHOT 4", "SNAPSHOT 5");
         }
     }
 

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Readers tell each other their {@link Standing} through the enumerator. None emits before it
  * has heard from all, so that after a restore, at any parallelism, the old watermark goes out ahead
  * of the first row. During the snapshot each is active and holds its watermark. Once one reads the
- * log, the others turn idle, and it alone moves time on: by its rows, by the newest time in anyone's
- * snapshot rows, and by the {@link LogProbe} when there are no rows.
+ * log, the others turn idle, and it alone moves time on: by its rows, by the newest time in
+ * anyone's snapshot rows, and by the {@link LogProbe} when there are no rows.
  */
 final class CdcReader<T, S extends SourceSplit>
         implements SourceReader<T, SourceSplit>, ReadProgress {

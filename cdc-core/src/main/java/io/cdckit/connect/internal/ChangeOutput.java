@@ -2,8 +2,8 @@ package io.cdckit.connect.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.cdckit.format.ConversionException;
 import io.cdckit.connect.SetupException;
+import io.cdckit.format.ConversionException;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Operation;
 import io.cdckit.time.internal.TimeRule;
@@ -39,7 +39,10 @@ final class ChangeOutput<T> implements ReaderOutput<DataChangeInfo> {
     private int sinceWatermark;
 
     ChangeOutput(
-            Stages<T> stages, SourceMetrics metrics, Timeline timeline, Supplier<ZoneId> serverZone) {
+            Stages<T> stages,
+            SourceMetrics metrics,
+            Timeline timeline,
+            Supplier<ZoneId> serverZone) {
         this.stages = stages;
         this.metrics = metrics;
         this.timeline = timeline;

@@ -1,19 +1,19 @@
 package io.cdckit.connect.internal;
 
-import java.io.IOException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.cdckit.format.ConversionException;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
+import io.cdckit.format.ConversionException;
+import java.io.IOException;
 import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Tells the faults of a source that a restart cannot cure from those that it can. */
 public final class Faults {
@@ -42,7 +42,9 @@ public final class Faults {
                                     + "|password has expired",
                             "Check the user, the password and the hosts the account may come from."
                                     + " An account with REQUIRE SSL needs TLS left on."),
-                    new Known("^Unknown database", "Correct the database in the URL, or leave it out."),
+                    new Known(
+                            "^Unknown database",
+                            "Correct the database in the URL, or leave it out."),
                     new Known(
                             "insecure transport are prohibited",
                             "Leave TLS on: the server has require_secure_transport."),
@@ -91,14 +93,16 @@ public final class Faults {
                     return new Diagnosis(found(database, message), known.fix, true);
                 }
             }
-            if (cause instanceof CertificateException || cause instanceof CertPathValidatorException) {
+            if (cause instanceof CertificateException
+                    || cause instanceof CertPathValidatorException) {
                 return new Diagnosis(
                         found(database, "the certificate is not trusted (" + message + ")"),
                         "Name the CA file that signed the server's certificate.",
                         true);
             }
         }
-        if (failure instanceof SQLException sql && String.valueOf(sql.getSQLState()).startsWith("08")) {
+        if (failure instanceof SQLException sql
+                && String.valueOf(sql.getSQLState()).startsWith("08")) {
             return new Diagnosis(
                     found(database, "no connection (" + chain.get(0) + ")"),
                     "Check the host and port, and that the server runs. Where only the cluster can"
@@ -133,7 +137,10 @@ public final class Faults {
         }
         Throwable root = Throwables.getRootCause(failure);
         // Other messages, such as Debezium's, can quote a row.
-        LOG.warn("Reading from {} failed: {}", database, root instanceof IOException ? root.toString() : root.getClass().getName());
+        LOG.warn(
+                "Reading from {} failed: {}",
+                database,
+                root instanceof IOException ? root.toString() : root.getClass().getName());
         return failure;
     }
 

@@ -155,14 +155,22 @@ public final class MySqlServer {
                         .collect(Collectors.joining(", ", "SELECT @@time_zone, ", ""));
         List<String> row = query(connection, sql).get(0);
         List<ZoneOffset> offsets =
-                row.stream().skip(1).map(s -> ZoneOffset.ofTotalSeconds(Integer.parseInt(s))).toList();
+                row.stream()
+                        .skip(1)
+                        .map(s -> ZoneOffset.ofTotalSeconds(Integer.parseInt(s)))
+                        .toList();
         Stream<String> named =
                 ZoneId.getAvailableZoneIds().stream().filter(row.get(0)::equalsIgnoreCase);
         Stream<String> fixed = Stream.of(offsets.get(0).getId(), ZoneId.systemDefault().getId());
         return Stream.of(named, fixed, ZoneId.getAvailableZoneIds().stream().sorted())
                 .flatMap(ids -> ids)
                 .map(ZoneId::of)
-                .filter(zone -> times.stream().map(zone.getRules()::getOffset).toList().equals(offsets))
+                .filter(
+                        zone ->
+                                times.stream()
+                                        .map(zone.getRules()::getOffset)
+                                        .toList()
+                                        .equals(offsets))
                 .findFirst()
                 .orElse(offsets.get(0));
     }

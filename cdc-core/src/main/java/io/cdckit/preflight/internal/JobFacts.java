@@ -30,7 +30,8 @@ public record JobFacts(
     /** The facts of the job being built. */
     public static JobFacts of(StreamExecutionEnvironment env, int parallelism) {
         ReadableConfig config = env.getConfiguration();
-        boolean local = config.getOptional(DeploymentOptions.TARGET).orElse("local").equals("local");
+        boolean local =
+                config.getOptional(DeploymentOptions.TARGET).orElse("local").equals("local");
         return new JobFacts(
                 parallelism,
                 env.getCheckpointConfig().isCheckpointingEnabled(),

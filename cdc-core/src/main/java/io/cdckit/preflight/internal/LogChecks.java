@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Whether the log holds every change, and whether this account can read it from the start. */
@@ -35,7 +34,8 @@ final class LogChecks {
         if (inspection.settings().start().readsLog()) {
             checks.checkDurability();
         }
-        Optional<List<List<String>>> files = checks.granted("REPLICATION CLIENT", "SHOW BINARY LOGS");
+        Optional<List<List<String>>> files =
+                checks.granted("REPLICATION CLIENT", "SHOW BINARY LOGS");
         Optional<List<List<String>>> replicas = checks.replicas();
         checks.checkServerIds(replicas.orElse(List.of()));
         if (files.isPresent() && !inspection.failed("log_bin")) {
@@ -56,7 +56,8 @@ final class LogChecks {
         }
         inspection.require("binlog_format", "ROW", "some changes are logged without their rows");
         inspection.require("binlog_row_image", "FULL", "the log leaves columns out");
-        inspection.require("binlog_row_value_options", "", "the log holds only parts of JSON values");
+        inspection.require(
+                "binlog_row_value_options", "", "the log holds only parts of JSON values");
         boolean relays =
                 !inspection.variable("log_replica_updates").equals("OFF")
                         && !inspection.variable("log_slave_updates").equals("OFF");
@@ -88,7 +89,9 @@ final class LogChecks {
                             + " the server.";
             if (inspection.settings().start() instanceof StartMode.AfterGtids) {
                 inspection.error(
-                        "gtid_mode", "gtid_mode is " + mode + ", and the start is a GTID set.", fix);
+                        "gtid_mode",
+                        "gtid_mode is " + mode + ", and the start is a GTID set.",
+                        fix);
             } else {
                 inspection.warning(
                         "gtid_mode",
@@ -137,7 +140,8 @@ final class LogChecks {
                         .query(
                                 "SELECT "
                                         + String.join(
-                                                ", ", Collections.nCopies(ids.length, "IS_USED_LOCK(?)")),
+                                                ", ",
+                                                Collections.nCopies(ids.length, "IS_USED_LOCK(?)")),
                                 IntStream.of(ids).mapToObj(LogProbe::lockName).toArray())
                         .get(0);
         String fix = "Choose another range, or name none to get free ids.";
@@ -168,7 +172,11 @@ final class LogChecks {
                 inspection.tables.stream()
                         .map(TableId::database)
                         .distinct()
-                        .filter(name -> end.only().isEmpty() ? ignored.contains(name) : !only.contains(name))
+                        .filter(
+                                name ->
+                                        end.only().isEmpty()
+                                                ? ignored.contains(name)
+                                                : !only.contains(name))
                         .toList();
         if (!unlogged.isEmpty()) {
             inspection.error(
@@ -194,7 +202,9 @@ final class LogChecks {
                             .get(0);
             if (!sets.get(0).isEmpty()) {
                 inspection.error(
-                        START, "The transactions " + sets.get(0) + " have been purged.", PURGED_FIX);
+                        START,
+                        "The transactions " + sets.get(0) + " have been purged.",
+                        PURGED_FIX);
             }
             if (!sets.get(1).isEmpty()) {
                 inspection.error(
@@ -242,13 +252,14 @@ final class LogChecks {
     }
 
     private boolean startsTransaction(StartMode.AtPosition start) {
-        Set<String> inside =
-                Set.of("Table_map", "Write_rows", "Update_rows", "Delete_rows", "Rows_query", "Xid");
         try {
             List<List<String>> events =
                     inspection.query(
                             "SHOW BINLOG EVENTS IN ? FROM ? LIMIT 1", start.file(), start.offset());
-            return !events.isEmpty() && !inside.contains(events.get(0).get(2));
+            // In the middle of an event the server may show one that is not there.
+            return !events.isEmpty()
+                    && events.get(0).get(2).matches("(?i).*gtid.*|Query|Format_desc|Rotate|Stop")
+                    && Long.parseLong(events.get(0).get(4)) > start.offset() % (1L << 32);
         } catch (SQLException e) {
             return false; // the server found no event there
         }

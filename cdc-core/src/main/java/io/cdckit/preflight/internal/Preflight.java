@@ -5,29 +5,35 @@ import io.cdckit.connect.SetupException;
 import io.cdckit.connect.internal.ChangeSource;
 import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.SourceSettings;
+import io.cdckit.ddl.Definitions;
+import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.preflight.PreflightReport;
 import io.cdckit.preflight.Problem;
+import io.cdckit.transform.ChangeTransform;
+import io.cdckit.transform.Transforms;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs every check on one connection. The number of queries does not grow with the tables. */
-public final class Preflight {
+/** Runs every check on one connection. Only a check of transforms needs a query for each table. */
+public record Preflight(
+        ChangeSource<?, ?> entrance, SourceSettings settings, List<ChangeTransform> transforms)
+        implements Serializable {
     private static final Logger LOG = LoggerFactory.getLogger(Preflight.class);
 
-    private Preflight() {}
-
     /** Logs the warnings, or throws all problems if there is an error. */
-    public static void enforce(ChangeSource<?, ?> entrance, SourceSettings settings, JobFacts job) {
-        PreflightReport report = run(entrance, settings, job);
+    public void enforce(JobFacts job) {
+        PreflightReport report = run(job);
         if (!report.passed()) {
             throw new SetupException(report.toString());
         }
@@ -35,11 +41,10 @@ public final class Preflight {
     }
 
     /** Finds every problem that can be found. */
-    public static PreflightReport run(
-            ChangeSource<?, ?> entrance, SourceSettings settings, JobFacts job) {
+    public PreflightReport run(JobFacts job) {
         List<Problem> problems = new ArrayList<>();
         List<TableId> tables = List.of();
-        checkJob(settings, job, problems);
+        checkJob(job, problems);
         Properties patience = new Properties();
         patience.setProperty("socketTimeout", "120000");
         try (Connection connection = settings.database().connect(patience)) {
@@ -49,12 +54,34 @@ public final class Preflight {
                 TableChecks.run(inspection);
                 LogChecks.run(inspection);
                 entrance.check(inspection);
+                checkTransforms(inspection);
             }
         } catch (SQLException | SetupException e) {
             Faults.Diagnosis diagnosis = Faults.diagnose(settings.database(), e);
             problems.add(Problem.error("connection", diagnosis.found(), diagnosis.fix()));
         }
         return new PreflightReport(tables, problems);
+    }
+
+    /** Only the first can be tried: later ones see what it makes of the tables. */
+    private void checkTransforms(Inspection inspection) throws SQLException {
+        if (transforms.isEmpty()
+                || !(transforms.get(0) instanceof Transforms first)
+                || inspection.failed("grant")
+                || inspection.failed("tables")) {
+            return;
+        }
+        List<TableDefinition> definitions = new ArrayList<>();
+        for (TableId table : inspection.tables) {
+            Optional.ofNullable(Definitions.read(inspection.connection(), table))
+                    .ifPresent(definitions::add);
+        }
+        String fix = "Correct the rule, or remove it.";
+        try {
+            first.check(definitions).forEach(found -> inspection.warning("transforms", found, fix));
+        } catch (SetupException e) {
+            inspection.error("transforms", String.valueOf(e.getMessage()), fix);
+        }
     }
 
     private static boolean isSupported(Inspection inspection) {
@@ -69,7 +96,7 @@ public final class Preflight {
         return true;
     }
 
-    private static void checkJob(SourceSettings settings, JobFacts job, List<Problem> problems) {
+    private void checkJob(JobFacts job, List<Problem> problems) {
         ServerIds ids = settings.serverIds();
         if (ids.size() < job.parallelism()) {
             problems.add(

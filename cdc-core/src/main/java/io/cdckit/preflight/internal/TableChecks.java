@@ -40,7 +40,8 @@ final class TableChecks {
         if (!unreadable.isEmpty()) {
             inspection.error(
                     "grant",
-                    "%s lacks SELECT on %s.".formatted(inspection.account, Inspection.list(unreadable)),
+                    "%s lacks SELECT on %s."
+                            .formatted(inspection.account, Inspection.list(unreadable)),
                     unreadable.stream()
                             .map(TableId::database)
                             .distinct()
@@ -54,7 +55,8 @@ final class TableChecks {
                     "No primary key on %s, so rows cannot be keyed, and a replica finds each by"
                                     .formatted(Inspection.list(keyless))
                             + " a scan.",
-                    "ALTER TABLE %s ADD PRIMARY KEY (...);".formatted(MySqlText.name(keyless.get(0))));
+                    "ALTER TABLE %s ADD PRIMARY KEY (...);"
+                            .formatted(MySqlText.name(keyless.get(0))));
         }
     }
 
@@ -66,7 +68,10 @@ final class TableChecks {
                                 "SELECT DISTINCT TABLE_SCHEMA, TABLE_NAME FROM information_schema."
                                         + rows
                                         + " AND TABLE_SCHEMA IN (%s)",
-                                inspection.tables.stream().map(TableId::database).distinct().toList())
+                                inspection.tables.stream()
+                                        .map(TableId::database)
+                                        .distinct()
+                                        .toList())
                         .stream()
                         .map(MySqlServer::tableOf)
                         .collect(Collectors.toSet());
@@ -95,7 +100,9 @@ final class TableChecks {
                 tables.stream().filter(table -> lower.matches(lowerCase(table))).findFirst();
         if (otherCase.isPresent()) {
             inspection.error(
-                    "tables", found, "Letter case matters. Did you mean '" + otherCase.get() + "'?");
+                    "tables",
+                    found,
+                    "Letter case matters. Did you mean '" + otherCase.get() + "'?");
             return;
         }
         List<String> names =
@@ -145,7 +152,9 @@ final class TableChecks {
                         "%s %s lacks SELECT on '%s', or there is no such database."
                                 .formatted(found, inspection.account, database),
                         grantSelect(inspection, database)
-                                + (NearMatch.find(database, visible).isPresent() ? " " + hint : ""));
+                                + (NearMatch.find(database, visible).isPresent()
+                                        ? " " + hint
+                                        : ""));
                 return;
             }
         }
@@ -153,7 +162,8 @@ final class TableChecks {
     }
 
     private static String grantSelect(Inspection inspection, String database) {
-        return "GRANT SELECT ON %s.* TO %s;".formatted(MySqlText.name(database), inspection.account);
+        return "GRANT SELECT ON %s.* TO %s;"
+                .formatted(MySqlText.name(database), inspection.account);
     }
 
     private static TableId lowerCase(TableId table) {

@@ -18,7 +18,8 @@ public record TimeRule(
     public long timeOf(Object record, Supplier<ZoneId> serverZone) {
         ZoneId chosen = zone;
         long time =
-                TimeValues.toMillis(value.apply(record), chosen == null ? serverZone : () -> chosen);
+                TimeValues.toMillis(
+                        value.apply(record), chosen == null ? serverZone : () -> chosen);
         return time <= Timeline.DAWN ? Timeline.UNTIMED : time;
     }
 

@@ -82,7 +82,8 @@ public final class Timeline {
         long trusted = Math.min(time, writtenAt);
         if (operation == Operation.SNAPSHOT) {
             history = Math.max(history, trusted);
-        } else if (trusted > newest || (operation == Operation.INSERT && trusted >= newest - delay)) {
+        } else if (trusted > newest
+                || (operation == Operation.INSERT && trusted >= newest - delay)) {
             newest = Math.max(newest, trusted);
             logReached(writtenAt);
             newestAt = logClock;
