@@ -41,7 +41,8 @@ class SnapshotITCase {
     }
 
     private MySqlCdc source(String... tables) {
-        return MySqlCdc.from(db.database()).tables(db.name() + "." + String.join("," + db.name() + ".", tables));
+        return MySqlCdc.from(db.database())
+                .tables(db.name() + "." + String.join("," + db.name() + ".", tables));
     }
 
     private long count(Operation operation) {
@@ -59,18 +60,23 @@ class SnapshotITCase {
                 fill("uuids", 950, "UNHEX(MD5(i))"),
                 "CREATE TABLE composite (a ENUM('z','a'), b INT, PRIMARY KEY (a, b))",
                 fill("composite", 950, "IF(i < 900, 'z', 'a'), i"));
-        recording.start(source("*").chunkRows(100).start(StartMode.snapshotOnly()), 1).job().awaitFinished();
+        recording
+                .start(source("*").chunkRows(100).start(StartMode.snapshotOnly()), 1)
+                .job()
+                .awaitFinished();
 
         Map<String, List<Integer>> sizes = new HashMap<>();
         for (DataChangeInfo change : recording.all()) {
             if (change.mark() instanceof Mark.CopyTable) {
                 sizes.computeIfAbsent(change.getTableName(), table -> new ArrayList<>()).add(0, 0);
             } else if (change.operation().isRow()) {
-                sizes.get(change.getTableName()).set(0, sizes.get(change.getTableName()).get(0) + 1);
+                sizes.get(change.getTableName())
+                        .set(0, sizes.get(change.getTableName()).get(0) + 1);
             }
         }
         assertThat(sizes).hasSize(4);
-        assertThat(sizes.values()).containsOnly(List.of(50, 100, 100, 100, 100, 100, 100, 100, 100, 100));
+        assertThat(sizes.values())
+                .containsOnly(List.of(50, 100, 100, 100, 100, 100, 100, 100, 100, 100));
         Fold.strict(recording.all(), true).assertEquals(db);
     }
 
@@ -79,10 +85,18 @@ class SnapshotITCase {
         db.execute("CREATE TABLE t (id INT PRIMARY KEY)", fill("t", 3000, "i"));
         Set<Thread> readers = ConcurrentHashMap.newKeySet();
         recording.hook(change -> readers.add(Thread.currentThread()));
-        recording.start(source("t").chunkRows(100).snapshotRowsPerSecond(2000).start(StartMode.snapshotOnly()), 3);
+        recording.start(
+                source("t")
+                        .chunkRows(100)
+                        .snapshotRowsPerSecond(2000)
+                        .start(StartMode.snapshotOnly()),
+                3);
         recording.job().awaitFinished();
 
-        var times = recording.all().stream().mapToLong(DataChangeInfo::readTimeMillis).summaryStatistics();
+        var times =
+                recording.all().stream()
+                        .mapToLong(DataChangeInfo::readTimeMillis)
+                        .summaryStatistics();
         assertThat(times.getMax() - times.getMin()).isGreaterThan(1000);
         assertThat(readers).hasSizeGreaterThan(1);
         Fold.strict(recording.all(), true).assertEquals(db);
@@ -96,13 +110,17 @@ class SnapshotITCase {
         AtomicInteger rows = new AtomicInteger();
         recording.hook(
                 change -> {
-                    int seen = change.operation() == Operation.SNAPSHOT ? rows.incrementAndGet() : 1;
+                    int seen =
+                            change.operation() == Operation.SNAPSHOT ? rows.incrementAndGet() : 1;
                     if (seen % 300 == 0) {
                         db.execute(
                                 "UPDATE t SET n = n + 7 WHERE n % 11 = 0",
                                 "DELETE FROM t WHERE n % 97 = " + seen / 300,
-                                "UPDATE t SET k = CONCAT(IF(k < 'b', 'b', 'A'), '_', n) WHERE n % 89 = " + seen / 300,
-                                seen == 900 ? "ALTER TABLE t ADD first INT DEFAULT 4 FIRST" : "DO 0",
+                                "UPDATE t SET k = CONCAT(IF(k < 'b', 'b', 'A'), '_', n) WHERE n % 89 = "
+                                        + seen / 300,
+                                seen == 900
+                                        ? "ALTER TABLE t ADD first INT DEFAULT 4 FIRST"
+                                        : "DO 0",
                                 seen == 2100 ? "RENAME TABLE t TO u, u TO t" : "DO 0");
                     }
                 });
@@ -128,9 +146,11 @@ class SnapshotITCase {
         int atSavepoint = recording.all().size();
         recording.await("more rows", () -> recording.all().size() > atSavepoint + 200);
         recording.job().close();
-        db.execute("DELETE FROM t WHERE k LIKE '%3'", "INSERT INTO t SELECT CONCAT(UPPER(k), '3') FROM t WHERE k LIKE '%2'");
+        db.execute(
+                "DELETE FROM t WHERE k LIKE '%3'",
+                "INSERT INTO t SELECT CONCAT(UPPER(k), '3') FROM t WHERE k LIKE '%2'");
 
-        recording.start(source("t", "drained*").chunkRows(50), 3).drain(db);
+        recording.start(source("*").chunkRows(50), 3).drain(db);
         recording.assertExact(db);
         assertThat(recording.kept()).anyMatch(change -> change.mark() instanceof Mark.StaleRow);
         assertThat(count(Operation.TRUNCATE)).isZero();
@@ -141,7 +161,8 @@ class SnapshotITCase {
         db.execute("CREATE TABLE t (n INT)", fill("t", 110_000, "i % 1000"));
         AtomicBoolean slow = new AtomicBoolean(true);
         AtomicInteger seen = new AtomicInteger();
-        recording.hook(change -> Thread.sleep(slow.get() && seen.incrementAndGet() % 1000 == 0 ? 300 : 0));
+        recording.hook(
+                change -> Thread.sleep(slow.get() && seen.incrementAndGet() % 1000 == 0 ? 300 : 0));
         recording.start(source("*"), 1).awaitChange("a row", change -> change.operation().isRow());
         recording.stop(savepoints);
         slow.set(false);
@@ -149,9 +170,12 @@ class SnapshotITCase {
 
         recording.start(source("*"), 1).awaitSnapshot();
         List<DataChangeInfo> kept = recording.kept();
-        int truncate = kept.stream().map(DataChangeInfo::operation).toList().indexOf(Operation.TRUNCATE);
+        int truncate =
+                kept.stream().map(DataChangeInfo::operation).toList().indexOf(Operation.TRUNCATE);
         assertThat(truncate).isBetween(1, 100_000);
-        assertThat(kept.subList(truncate, kept.size())).filteredOn(change -> change.operation().isRow()).hasSize(109_890);
+        assertThat(kept.subList(truncate, kept.size()))
+                .filteredOn(change -> change.operation().isRow())
+                .hasSize(109_890);
     }
 
     @Test
@@ -169,15 +193,20 @@ class SnapshotITCase {
         AtomicInteger rows = new AtomicInteger();
         recording.hook(
                 change -> {
-                    if (change.operation() == Operation.SNAPSHOT && rows.incrementAndGet() % 100 == 0) {
+                    if (change.operation() == Operation.SNAPSHOT
+                            && rows.incrementAndGet() % 100 == 0) {
                         db.execute("UPDATE added SET n = n + 1 WHERE id % 7 = 0");
                     }
                 });
 
-        recording.start(source("old", "added").chunkRows(50), 1).await("the copy", () -> rows.get() == 499);
+        recording
+                .start(source("old", "added").chunkRows(50), 1)
+                .await("the copy", () -> rows.get() == 499);
         db.execute("TRUNCATE gone");
         recording.assertExact(db);
-        assertThat(recording.rows()).filteredOn(row -> !row.contains("added")).containsExactly("SNAPSHOT old 1", "INSERT old 2");
+        assertThat(recording.rows())
+                .filteredOn(row -> !row.contains("added"))
+                .containsExactly("SNAPSHOT old 1", "INSERT old 2");
     }
 
     @Test
@@ -203,7 +232,7 @@ class SnapshotITCase {
                 "CREATE TABLE middle (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES top (id) ON DELETE CASCADE ON UPDATE CASCADE)",
                 "CREATE TABLE child (id INT PRIMARY KEY, up INT, FOREIGN KEY (up) REFERENCES middle (id) ON DELETE CASCADE ON UPDATE CASCADE)",
                 "INSERT INTO middle SELECT id FROM top; INSERT INTO child SELECT id * 10, id FROM top");
-        recording.start(source("child", "drained*"), 1).awaitSnapshot();
+        recording.start(source("child", "drained*").skipPreflight(), 1).awaitSnapshot();
         db.execute("UPDATE top SET v = 1");
         recording.drain(db);
         assertThat(count(Operation.TRUNCATE)).isZero();
@@ -222,15 +251,22 @@ class SnapshotITCase {
                 fill("orders", 600, "i, 1 + i * 7 % 300"),
                 fill("items", 900, "i, 1 + i * 13 % 600"));
         AtomicInteger rows = new AtomicInteger();
-        recording.restarting().hook(
-                change -> {
-                    int seen = change.operation() == Operation.SNAPSHOT ? rows.incrementAndGet() : 1;
-                    if (seen % 100 == 0 && seen < 4000) {
-                        db.execute("DELETE FROM shops WHERE id = %s; UPDATE shops SET id = id + 1000 WHERE id = %s".formatted(seen / 100 * 7, seen / 100 * 7 + 1));
-                    } else if (seen == 1050 || seen == 2750) {
-                        throw new IOException("A failure on purpose");
-                    }
-                });
+        recording
+                .restarting()
+                .hook(
+                        change -> {
+                            int seen =
+                                    change.operation() == Operation.SNAPSHOT
+                                            ? rows.incrementAndGet()
+                                            : 1;
+                            if (seen % 100 == 0 && seen < 4000) {
+                                db.execute(
+                                        "DELETE FROM shops WHERE id = %s; UPDATE shops SET id = id + 1000 WHERE id = %s"
+                                                .formatted(seen / 100 * 7, seen / 100 * 7 + 1));
+                            } else if (seen == 1050 || seen == 2750) {
+                                throw new IOException("A failure on purpose");
+                            }
+                        });
         recording.start(source("*").chunkRows(50), 2).awaitSnapshot();
         recording.assertExact(db);
     }

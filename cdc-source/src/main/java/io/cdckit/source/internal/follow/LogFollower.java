@@ -112,6 +112,7 @@ public final class LogFollower implements Closeable {
             }
             deliver();
         } catch (LogFault fault) {
+            deliver(); // all that came before
             throw fault.at(log.offset().file(), log.offset().offset());
         }
     }

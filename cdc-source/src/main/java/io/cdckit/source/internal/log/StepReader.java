@@ -161,6 +161,9 @@ final class StepReader implements Closeable {
                 yield idle(Step.Idle.MOVED);
             }
             case EventReader.FORMAT_DESCRIPTION -> {
+                if (transaction != null || body.u16() != 4) {
+                    throw LogFault.damaged("a file's format is not described as it should be");
+                }
                 fileCreatedSeconds = event.seconds();
                 yield null;
             }

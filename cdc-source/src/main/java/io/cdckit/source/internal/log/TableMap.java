@@ -3,6 +3,7 @@ package io.cdckit.source.internal.log;
 import io.cdckit.connect.TablePattern;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,13 +49,21 @@ public final class TableMap {
     /** The decoder of this table's rows. It fails unless the definition agrees with the map. */
     public RowDecoder decoder(TableDefinition definition, Collations collations) {
         if (decoder == null || decoder.definition() != definition) {
-            decoder = new RowDecoder(definition, new TableLayout(columns.view(), collations));
+            decoder = fromLayout(collations, layout -> new RowDecoder(definition, layout));
         }
         return decoder;
     }
 
     /** The definition that the map itself gives under {@code binlog_row_metadata=FULL}. */
     public @Nullable TableDefinition describe(Collations collations) {
-        return new TableLayout(columns.view(), collations).describe(id);
+        return fromLayout(collations, layout -> layout.describe(id));
+    }
+
+    private <T> T fromLayout(Collations collations, Function<TableLayout, T> use) {
+        try {
+            return use.apply(new TableLayout(columns.view(), collations));
+        } catch (IllegalArgumentException e) {
+            throw LogFault.damaged("the table map of " + id + " is malformed");
+        }
     }
 }
