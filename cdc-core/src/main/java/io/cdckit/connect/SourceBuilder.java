@@ -19,6 +19,7 @@ import io.cdckit.transform.ChangeTransform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.ExecutionConfig.ClosureCleanerLevel;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.java.ClosureCleaner;
@@ -221,7 +222,15 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
         return preflight.settings();
     }
 
-    private SourceSettings settings() {
+    /** The transforms, in order. */
+    @Internal
+    public final List<ChangeTransform> transforms() {
+        return List.copyOf(transforms);
+    }
+
+    /** The shared settings, with new random server ids unless some were chosen. */
+    @Internal
+    public final SourceSettings settings() {
         if (tables == null) {
             throw new IllegalStateException("Name the tables to read, as in tables(\"shop.*\")");
         }

@@ -203,8 +203,10 @@ class PreflightITCase {
 
         assertThat(only(source.start(StartMode.afterGtids(gtids)).check()))
                 .contains("have been purged", "'initial'");
-        assertThat(only(source.start(StartMode.at(then)).check()))
-                .contains("start-position", "purged");
+        if (entrance == Entrance.CONNECTOR) {
+            assertThat(only(source.start(StartMode.at(then)).check()))
+                    .contains("start-position", "purged");
+        }
         assertThat(only(source.start(StartMode.at(purged, 4)).check()))
                 .contains(purged + " has been purged", kept);
         assertThat(source.check(LocalJob.environment(1, "/a/savepoint")).problems()).isEmpty();

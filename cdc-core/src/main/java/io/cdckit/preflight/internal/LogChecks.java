@@ -256,10 +256,10 @@ final class LogChecks {
             List<List<String>> events =
                     inspection.query(
                             "SHOW BINLOG EVENTS IN ? FROM ? LIMIT 1", start.file(), start.offset());
-            // In the middle of an event the server may show one that is not there.
+            // Asked for the middle of an event, the server may show another.
             return !events.isEmpty()
                     && events.get(0).get(2).matches("(?i).*gtid.*|Query|Format_desc|Rotate|Stop")
-                    && Long.parseLong(events.get(0).get(4)) > start.offset() % (1L << 32);
+                    && Long.parseLong(events.get(0).get(1)) == start.offset();
         } catch (SQLException e) {
             return false; // the server found no event there
         }
