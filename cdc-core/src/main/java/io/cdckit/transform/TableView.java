@@ -17,7 +17,6 @@ import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.model.ValueKind;
 import io.cdckit.transform.Rule.Kind;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -139,18 +138,10 @@ record TableView(Rules rules, Lineage lineage, TableId table, boolean maps) {
     /** A default is a value like any other: rows that predate the column hold it. */
     private static @Nullable ColumnDefault convertDefault(
             Column column, Converter converter, ColumnType type) {
-        ColumnDefault literal = withoutExpression(column.defaultValue());
-        if (literal == null || literal.kind() == ColumnDefault.Kind.NOW) {
-            return null;
-        }
-        Object plain = literal.text();
-        if (literal.kind() == ColumnDefault.Kind.HEX) {
-            byte[] bytes = HexFormat.of().parseHex(literal.text());
-            plain = column.type().name() == MySqlType.BIT ? new BigInteger(1, bytes) : bytes;
-        }
         Object value;
         try {
-            value = converter.convert(ModelValues.of(plain, column.type()));
+            Object literal = ModelValues.defaultOf(column);
+            value = literal == null ? null : converter.convert(literal);
         } catch (RuntimeException e) {
             // No row need ever hold the default. One that does fails in its own right.
             return null;

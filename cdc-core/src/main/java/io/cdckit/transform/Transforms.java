@@ -64,14 +64,14 @@ public final class Transforms implements ChangeTransform {
      * Tries the rules on the source's tables, with no rows.
      *
      * @return a sentence for each rule that matches nothing
-     * @throws SetupException if a rule cannot be applied, or if one that hides columns matches none
-     *     of the tables: what it was meant for would be exposed
+     * @throws SetupException if a rule cannot be applied, or if one hides a named column that no table
+     *     has: what it was meant for would be exposed
      */
     public List<String> check(Collection<TableDefinition> tables) {
         Transforms trial = new Transforms(rules);
         tables.forEach(trial::plan);
         for (Rule rule : trial.coverage.unmatched()) {
-            if (rule.hides()) {
+            if (rule.hides() && !requireNonNull(rule.columns()).wild()) {
                 throw new SetupException(trial.coverage.describe(rule));
             }
         }

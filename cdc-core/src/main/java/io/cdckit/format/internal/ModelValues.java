@@ -1,5 +1,8 @@
 package io.cdckit.format.internal;
 
+import java.util.HexFormat;
+import io.cdckit.model.ColumnDefault;
+import io.cdckit.model.Column;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -70,6 +73,27 @@ public final class ModelValues {
                                 type.name(),
                                 kind.javaType().getSimpleName(),
                                 value.getClass().getSimpleName()));
+    }
+
+    /**
+     * The value of a column's literal default; null if it has none, or a computed one.
+     *
+     * @throws DoesNotFit if the column cannot take it
+     */
+    public static @Nullable Object defaultOf(Column column) {
+        ColumnDefault literal = column.defaultValue();
+        if (literal == null) {
+            return null;
+        }
+        ColumnType type = column.type();
+        return switch (literal.kind()) {
+            case TEXT, NUMBER -> of(literal.text(), type);
+            case HEX -> {
+                byte[] bytes = HexFormat.of().parseHex(literal.text());
+                yield of(type.name() == MySqlType.BIT ? new BigInteger(1, bytes) : bytes, type);
+            }
+            case NOW, EXPRESSION -> null;
+        };
     }
 
     private static Object convert(Object value, ColumnType type, ValueKind kind)
