@@ -31,12 +31,7 @@ import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 
-/**
- * Logs in as a replica and asks for the binlog.
- *
- * <p>Of the binlog client this uses only the packet channel and the login, which the Flink CDC
- * connector does not override. So one copy of that library serves both.
- */
+/** Logs in as a replica, through the binlog client, and asks for the binlog. */
 public final class Dump {
     /** The largest offset that a request can name. */
     static final long LARGEST_OFFSET = 0xFFFFFFFFL;
