@@ -19,9 +19,11 @@
   </licenses>
 
   <modules>
+    <module>cdc-bom</module>
     <module>cdc-core</module>
     <module>cdc-testkit</module>
     <module>cdc-deserializers</module>
+    <module>cdc-deserializers-relocated</module>
     <module>cdc-sinks</module>
     <module>cdc-source</module>
     <module>cdc-examples</module>
@@ -34,6 +36,8 @@
     <flink.version>2.2.1</flink.version>
     <flink-cdc.version>3.6.0-2.2</flink-cdc.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <!-- The libraries turn this off. -->
+    <unpublished>true</unpublished>
     <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
     <test.excludedTags>long</test.excludedTags>
     <test.logLevel>error</test.logLevel>
@@ -131,6 +135,11 @@
         <version>33.8.0-jre</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.18.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>
@@ -215,6 +224,10 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <configuration>
+            <!-- What a jar takes in is an optional dependency, which users never get. -->
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -274,6 +287,71 @@
       <properties>
         <test.excludedTags>none</test.excludedTags>
       </properties>
+    </profile>
+    <profile>
+      <!-- Sources, Javadoc and convergence for the libraries. On unless -Dquick is given. -->
+      <id>publish</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <rules>
+                <dependencyConvergence/>
+              </rules>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <configuration>
+              <skipSource>${unpublished}</skipSource>
+              <excludeResources>true</excludeResources>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${unpublished}</skip>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- On unless -Dquick is given. -->

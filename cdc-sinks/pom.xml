@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.cdckit.sinks</module.name>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>

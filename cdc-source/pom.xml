@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.cdckit.source</module.name>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>
@@ -22,10 +23,10 @@
       <artifactId>cdc-core</artifactId>
     </dependency>
     <dependency>
-      <!-- The version that the Flink CDC connector brings, so that one copy serves both. -->
       <groupId>com.zendesk</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
       <version>0.27.2</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.github.luben</groupId>
@@ -52,4 +53,48 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- Flink CDC's connector overrides classes of the binlog client. A plain copy that came
+             before it on a class path would hide them, so ours travels relocated in this jar. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>com.zendesk:mysql-binlog-connector-java</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>com.zendesk:*</artifact>
+                  <includes>
+                    <include>com/**</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.github.shyiko.mysql.binlog</pattern>
+                  <shadedPattern>io.cdckit.source.internal.shaded.binlog</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

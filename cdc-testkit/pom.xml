@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.cdckit.testkit</module.name>
+    <unpublished>false</unpublished>
   </properties>
 
   <dependencies>
