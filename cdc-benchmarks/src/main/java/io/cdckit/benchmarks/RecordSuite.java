@@ -1,7 +1,5 @@
 package io.cdckit.benchmarks;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Collections;
 import static io.cdckit.benchmarks.records.Contender.JSON;
 import static io.cdckit.benchmarks.records.Contender.MODEL;
 import static io.cdckit.benchmarks.records.Contender.POJO;
@@ -20,9 +18,11 @@ import io.cdckit.benchmarks.records.Shape;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -132,7 +132,8 @@ final class RecordSuite implements Suite {
             Figures figures =
                     new Figures(
                             result.getPrimaryResult().getScore(),
-                            requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore());
+                            requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
+                                    .getScore());
             run.print(
                     "  %-22s %-24s %,9.0f ns (sd %,6.0f) %,9.0f B%s",
                     label(shape),
@@ -140,7 +141,9 @@ final class RecordSuite implements Suite {
                     figures.nanos,
                     result.getPrimaryResult().getStatistics().getStandardDeviation(),
                     figures.bytes,
-                    peer == null ? "" : String.format(Locale.ROOT, " %6.2fx", peer.nanos / figures.nanos));
+                    peer == null
+                            ? ""
+                            : String.format(Locale.ROOT, " %6.2fx", peer.nanos / figures.nanos));
             return figures;
         }
     }

@@ -1,8 +1,8 @@
 package io.cdckit.format;
 
-import io.cdckit.model.TableDefinition;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Position;
+import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import java.util.Arrays;
 import org.apache.flink.annotation.Internal;
@@ -67,7 +67,8 @@ public final class ConversionException extends RuntimeException {
         boolean ours =
                 trace.length > 0 && trace[0].getClassName().equals(TableDefinition.class.getName());
         String what = ours ? thrown.toString() : thrown.getClass().getName() + place;
-        ConversionException safe = new ConversionException(table, column, null, who + " threw " + what);
+        ConversionException safe =
+                new ConversionException(table, column, null, who + " threw " + what);
         safe.setStackTrace(trace);
         return safe;
     }

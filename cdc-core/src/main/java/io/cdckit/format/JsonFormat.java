@@ -86,7 +86,8 @@ public final class JsonFormat implements ChangeFormat<String> {
             } else if (letters.contains("%")) {
                 throw new DateTimeException("write it as Java does, such as yyyy-MM-dd");
             }
-            DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH).formatTo(sample, new StringBuilder());
+            DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH)
+                    .formatTo(sample, new StringBuilder());
         } catch (DateTimeException | IllegalArgumentException e) {
             throw new IllegalArgumentException(
                     "'%s' is no pattern for a %s: %s".formatted(pattern, kind, e.getMessage()), e);

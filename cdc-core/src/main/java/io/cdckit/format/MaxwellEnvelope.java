@@ -134,7 +134,8 @@ final class MaxwellEnvelope extends Envelope {
                     case TIME, DATETIME, TIMESTAMP ->
                             ",\"column-length\":" + Math.max(0, type.scale());
                     case ENUM, SET -> ",\"enum-values\":" + array(type.labels());
-                    default -> type.charset() == null ? "" : ",\"charset\":" + quote(type.charset());
+                    default ->
+                            type.charset() == null ? "" : ",\"charset\":" + quote(type.charset());
                 };
         return "{\"type\":\"%s\",\"name\":%s%s}"
                 .formatted(type.name().name().toLowerCase(Locale.ROOT), quote(column.name()), more);

@@ -160,7 +160,9 @@ final class PojoClass<T> {
             Converter label = converter(ColumnType.of(MySqlType.ENUM), element, element);
             return value ->
                     new ArrayList<>(
-                            JavaValues.labels((String) value).stream().map(label::convert).toList());
+                            JavaValues.labels((String) value).stream()
+                                    .map(label::convert)
+                                    .toList());
         }
         throw new DoesNotFit(JavaValues.mismatch(from, to));
     }

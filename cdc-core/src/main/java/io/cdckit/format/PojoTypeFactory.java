@@ -57,7 +57,9 @@ public final class PojoTypeFactory extends TypeInfoFactory<Object> {
         parameters.forEach(
                 (name, info) -> {
                     if (info != null) {
-                        bound.put(name, info instanceof PojoTypeInfo ? of(info.getTypeClass()) : info);
+                        bound.put(
+                                name,
+                                info instanceof PojoTypeInfo ? of(info.getTypeClass()) : info);
                     }
                 });
         return (TypeInformation<Object>)

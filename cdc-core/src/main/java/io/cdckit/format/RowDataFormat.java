@@ -45,7 +45,8 @@ public final class RowDataFormat implements ChangeFormat<RowData> {
         this.zone = zone;
         this.optional = optional;
         this.ignoreTruncate = ignoreTruncate;
-        targets = type.getFields().stream().map(field -> RowDataValues.target(field, zone)).toList();
+        targets =
+                type.getFields().stream().map(field -> RowDataValues.target(field, zone)).toList();
         bindings = new PerDefinition<>(table -> FieldBinding.bind(targets, optional, table));
     }
 

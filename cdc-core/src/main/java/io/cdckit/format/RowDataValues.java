@@ -52,31 +52,37 @@ final class RowDataValues {
         return new RowType(
                 false,
                 table.columns().stream()
-                        .map(column -> new RowType.RowField(column.name(), typeOf(column.type()).copy(!table.primaryKey().contains(column.name()))))
+                        .map(
+                                column ->
+                                        new RowType.RowField(
+                                                column.name(),
+                                                typeOf(column.type())
+                                                        .copy(
+                                                                !table.primaryKey()
+                                                                        .contains(column.name()))))
                         .toList());
     }
 
     private static LogicalType typeOf(ColumnType type) {
         int digits = type.scale() < 0 ? MICROSECOND_DIGITS : type.scale();
         LogicalType text = new VarCharType(VarCharType.MAX_LENGTH);
-        return
-                switch (type.kind()) {
-                    case INT -> new IntType();
-                    case LONG -> new BigIntType();
-                    case BIG_INTEGER -> new DecimalType(UNSIGNED_LONG_DIGITS, 0);
-                    case DECIMAL ->
-                            type.length() < 1 || type.length() > DecimalType.MAX_PRECISION
-                                    ? text
-                                    : new DecimalType(type.length(), Math.max(0, type.scale()));
-                    case FLOAT -> new FloatType();
-                    case DOUBLE -> new DoubleType();
-                    case BOOLEAN -> new BooleanType();
-                    case DATE -> new DateType();
-                    case DATETIME -> new TimestampType(digits);
-                    case TIMESTAMP -> new LocalZonedTimestampType(digits);
-                    case TIME, TEXT, JSON -> text;
-                    case BYTES, GEOMETRY -> new VarBinaryType(VarBinaryType.MAX_LENGTH);
-                };
+        return switch (type.kind()) {
+            case INT -> new IntType();
+            case LONG -> new BigIntType();
+            case BIG_INTEGER -> new DecimalType(UNSIGNED_LONG_DIGITS, 0);
+            case DECIMAL ->
+                    type.length() < 1 || type.length() > DecimalType.MAX_PRECISION
+                            ? text
+                            : new DecimalType(type.length(), Math.max(0, type.scale()));
+            case FLOAT -> new FloatType();
+            case DOUBLE -> new DoubleType();
+            case BOOLEAN -> new BooleanType();
+            case DATE -> new DateType();
+            case DATETIME -> new TimestampType(digits);
+            case TIMESTAMP -> new LocalZonedTimestampType(digits);
+            case TIME, TEXT, JSON -> text;
+            case BYTES, GEOMETRY -> new VarBinaryType(VarBinaryType.MAX_LENGTH);
+        };
     }
 
     static Target target(RowType.RowField field, @Nullable ZoneId zone) {
@@ -100,7 +106,8 @@ final class RowDataValues {
                 case BIGINT -> as(Long.class);
                 case FLOAT -> as(Float.class);
                 case DOUBLE -> as(Double.class);
-                case DECIMAL -> via(BigDecimal.class, number -> decimal(number, (DecimalType) type));
+                case DECIMAL ->
+                        via(BigDecimal.class, number -> decimal(number, (DecimalType) type));
                 case CHAR, VARCHAR -> via(String.class, StringData::fromString);
                 case BINARY, VARBINARY ->
                         from.kind() == ValueKind.GEOMETRY
@@ -178,7 +185,9 @@ final class RowDataValues {
                 number.scale() > type.getScale()
                         && number.stripTrailingZeros().scale() > type.getScale();
         DecimalData data =
-                rounds ? null : DecimalData.fromBigDecimal(number, type.getPrecision(), type.getScale());
+                rounds
+                        ? null
+                        : DecimalData.fromBigDecimal(number, type.getPrecision(), type.getScale());
         if (data == null) {
             throw new DoesNotFit("The value has more digits: widen the type, or use STRING.");
         }

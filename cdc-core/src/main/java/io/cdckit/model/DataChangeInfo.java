@@ -102,7 +102,8 @@ public final class DataChangeInfo {
     /** A source's note. */
     public static DataChangeInfo mark(Mark mark) {
         TableId table = mark instanceof Mark.OfTable note ? note.definition().id() : NO_TABLE;
-        return new DataChangeInfo(Operation.MARK, table, null, null, null, mark, null, NO_TIME, 0, 0);
+        return new DataChangeInfo(
+                Operation.MARK, table, null, null, null, mark, null, NO_TIME, 0, 0);
     }
 
     /** A row change in one step, for sources. */

@@ -3,11 +3,11 @@ package io.cdckit.model;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.cdckit.model.internal.ModelTypes;
-import org.apache.flink.api.common.typeinfo.TypeInfo;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A spatial value: an SRID, and WKB in the axis order MySQL stores, longitude first. */

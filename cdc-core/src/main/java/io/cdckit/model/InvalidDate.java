@@ -1,13 +1,13 @@
 package io.cdckit.model;
 
 import io.cdckit.model.internal.ModelTypes;
-import org.apache.flink.api.common.typeinfo.TypeInfo;
 import java.io.Serializable;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
 import java.util.Locale;
+import org.apache.flink.api.common.typeinfo.TypeInfo;
 
 /**
  * A date that MySQL stores and no calendar has, such as {@code 0000-00-00}, {@code 1987-06-00} or

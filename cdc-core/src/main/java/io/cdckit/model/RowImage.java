@@ -2,8 +2,8 @@ package io.cdckit.model;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.cdckit.format.internal.JsonRowWriter;
 import io.cdckit.format.internal.JavaValues;
+import io.cdckit.format.internal.JsonRowWriter;
 import io.cdckit.model.internal.ModelTypes;
 import java.math.BigDecimal;
 import java.time.Duration;

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A table and the values of its primary key. Bytes compare by content and text exactly, whatever
- * the collation. An integer key stays equal when its column is widened. It serves in {@code keyBy} and as a key of state.
+ * the collation. An integer key stays equal when its column is widened. It serves in {@code keyBy}
+ * and as a key of state.
  */
 @TypeInfo(ModelTypes.Factory.class)
 public final class RowKey {

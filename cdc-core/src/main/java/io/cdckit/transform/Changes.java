@@ -38,7 +38,8 @@ public final class Changes {
         return routed(apply(changes, format, true).name("Format changes"));
     }
 
-    /** The changes, transformed. One that cannot be transformed fails the job. {@link Transforms}
+    /**
+     * The changes, transformed. One that cannot be transformed fails the job. {@link Transforms}
      * keep the renames they have followed in this operator's state, so give it a uid.
      */
     public static SingleOutputStreamOperator<DataChangeInfo> transform(
@@ -80,7 +81,8 @@ public final class Changes {
         SingleOutputStreamOperator<T> output = input.process(function, type);
         output.getTransformation()
                 .setParallelism(
-                        input.getParallelism(), input.getTransformation().isParallelismConfigured());
+                        input.getParallelism(),
+                        input.getTransformation().isParallelismConfigured());
         return output;
     }
 

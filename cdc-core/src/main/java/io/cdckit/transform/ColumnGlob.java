@@ -46,7 +46,8 @@ record ColumnGlob(String text, Pattern regex, boolean wild, boolean alternatives
                 alternatives = true;
                 regex.append('|');
             } else if (token.length() > 1 && token.startsWith("`")) {
-                regex.append(Pattern.quote(token.substring(1, token.length() - 1).replace("``", "`")));
+                regex.append(
+                        Pattern.quote(token.substring(1, token.length() - 1).replace("``", "`")));
             } else {
                 regex.append(Pattern.quote(token));
             }

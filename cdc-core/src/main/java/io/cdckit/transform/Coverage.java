@@ -52,7 +52,8 @@ final class Coverage {
         }
         return rule.columns() == null
                 ? lineage.covers(rule, table.id())
-                : table.columns().stream().anyMatch(c -> lineage.covers(rule, table.id(), c.name()));
+                : table.columns().stream()
+                        .anyMatch(c -> lineage.covers(rule, table.id(), c.name()));
     }
 
     List<Rule> unmatched() {

@@ -74,7 +74,8 @@ final class DdlRewriter {
     }
 
     private Fate fate(String column) {
-        return fates.computeIfAbsent(column, c -> new Fate(old.name(c), old.shows(c), old.rewrites(c)));
+        return fates.computeIfAbsent(
+                column, c -> new Fate(old.name(c), old.shows(c), old.rewrites(c)));
     }
 
     SchemaChange rewrite() {
@@ -235,9 +236,11 @@ final class DdlRewriter {
         if ((source.defaultValue() != null && column.defaultValue() == null)
                 || !Objects.equals(source.generatedAs(), column.generatedAs())
                 || source.autoIncrement() != column.autoIncrement()) {
-            obstacle = "what existing rows hold in the new column '" + column.name() + "' is unknown";
+            obstacle =
+                    "what existing rows hold in the new column '" + column.name() + "' is unknown";
         }
-        boolean appended = old.rules().changedColumns() != null || old.rules().sourceTable() != null;
+        boolean appended =
+                old.rules().changedColumns() != null || old.rules().sourceTable() != null;
         actions.add(new AddColumn(column, place(column, add.placement(), appended)));
     }
 
@@ -249,7 +252,8 @@ final class DdlRewriter {
             if (!Objects.equals(modify.column().generatedAs(), column.generatedAs())) {
                 obstacle = "the new values of generated column '" + column.name() + "' are unknown";
             }
-            actions.add(new ModifyColumn(from.name, column, place(column, modify.placement(), false)));
+            actions.add(
+                    new ModifyColumn(from.name, column, place(column, modify.placement(), false)));
         }
     }
 

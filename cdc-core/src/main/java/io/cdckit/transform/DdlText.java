@@ -56,14 +56,17 @@ final class DdlText {
                             MySqlText.column(modify.column()),
                             place(modify.placement()));
         } else if (action instanceof SchemaAction.SetDefault set) {
-            Column any = Column.of("", ColumnType.of(MySqlType.TEXT), true).withDefault(set.value());
+            Column any =
+                    Column.of("", ColumnType.of(MySqlType.TEXT), true).withDefault(set.value());
             return "ALTER COLUMN "
                     + name(set.column())
                     + (set.value() == null
                             ? " DROP DEFAULT"
                             : " SET DEFAULT " + MySqlText.defaultValue(any));
         } else if (action instanceof SchemaAction.SetInvisible set) {
-            return "ALTER COLUMN " + name(set.column()) + (set.invisible() ? " SET INVISIBLE" : " SET VISIBLE");
+            return "ALTER COLUMN "
+                    + name(set.column())
+                    + (set.invisible() ? " SET INVISIBLE" : " SET VISIBLE");
         } else if (action instanceof SchemaAction.ChangeCharset change) {
             return (change.convert() ? "CONVERT TO" : "DEFAULT")
                     + MySqlText.charset(change.charset(), change.collation());

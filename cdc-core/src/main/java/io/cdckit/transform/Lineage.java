@@ -59,11 +59,13 @@ final class Lineage {
     }
 
     private void add(Note note) {
-        notes.computeIfAbsent(new TableId(note.database, note.table), id -> new HashSet<>()).add(note);
+        notes.computeIfAbsent(new TableId(note.database, note.table), id -> new HashSet<>())
+                .add(note);
     }
 
     private static Note note(Rule rule, TableId table, String column) {
-        return new Note(rule.toString(), table.database(), table.table(), NameCase.LOWER.apply(column));
+        return new Note(
+                rule.toString(), table.database(), table.table(), NameCase.LOWER.apply(column));
     }
 
     private boolean has(Rule rule, TableId table, String column) {
@@ -99,22 +101,22 @@ final class Lineage {
 
     /** Fails if a column that a rule needs is missing from a definition, with no known reason. */
     void require(TableDefinition table) {
-        TableId id = table.id();
-        List<String> names = names(table);
-        for (Rule rule : rules.all()) {
-            if (rule.followsRenames()
-                    && isOutright(rule, id)
-                    && !has(rule, id, "")
-                    && names.stream().noneMatch(name -> covers(rule, id, name))) {
-                String wanted = requireNonNull(rule.columns()).text();
-                throw new SetupException(
-                        ("Rule %s matches no column of %s. %s Rules use the source's names. If the"
-                                        + " column was renamed, write '%s|new_name'; if it was"
-                                        + " dropped, remove the rule.")
-                                .formatted(rule, id, NearMatch.hint(wanted, names), wanted));
-            }
+        rules.all().forEach(rule -> require(rule, table.id(), names(table)));
+        compare(lastSeen.put(table.id(), table), table);
+    }
+
+    private void require(Rule rule, TableId id, Collection<String> names) {
+        if (rule.followsRenames()
+                && isOutright(rule, id)
+                && !has(rule, id, "")
+                && names.stream().noneMatch(name -> covers(rule, id, name))) {
+            String wanted = requireNonNull(rule.columns()).text();
+            throw new SetupException(
+                    ("Rule %s matches no column of %s. %s Rules use the source's names. If the"
+                                    + " column was renamed, write '%s|new_name'; if it was"
+                                    + " dropped, remove the rule.")
+                            .formatted(rule, id, NearMatch.hint(wanted, names), wanted));
         }
-        compare(lastSeen.put(id, table), table);
     }
 
     /** Fails if a hidden column gave way to a new one, and no statement said how. */
@@ -174,6 +176,11 @@ final class Lineage {
             }
         }
         introduced.addAll(renamed.values());
+        if (rules.keeps(table)) {
+            List<String> left = new ArrayList<>(dropped);
+            left.addAll(renamed.keySet());
+            requireBefore(table, ddl, introduced, left);
+        }
         if (explained) {
             lastSeen.remove(table);
         } else if (ddl.before() != null) {
@@ -195,6 +202,24 @@ final class Lineage {
             learned.stream().map(Note::rule).distinct().forEach(rule -> warn(rule, table));
         }
         return !learned.isEmpty();
+    }
+
+    /** The statement may be the first thing after a restore, and bring a forgotten name back. */
+    private void requireBefore(
+            TableId table, SchemaChange ddl, List<String> introduced, List<String> left) {
+        TableDefinition known = ddl.before() != null ? ddl.before() : ddl.after();
+        List<String> names = new ArrayList<>(left);
+        if (known != null) {
+            names(known).stream()
+                    .filter(name -> ddl.before() != null || !introduced.contains(name))
+                    .forEach(names::add);
+        }
+        for (Rule rule : rules.all()) {
+            if (known != null
+                    || introduced.stream().anyMatch(name -> rules.names(rule, table, name))) {
+                require(rule, table, names);
+            }
+        }
     }
 
     private static void warn(String rule, TableId table) {
@@ -250,7 +275,8 @@ final class Lineage {
                 (from, name) -> {
                     if (covers(rule, table, from)
                             && !covers(rule, table, name)
-                            && rules.of(rule.kind()).noneMatch(other -> rules.names(other, to, name))) {
+                            && rules.of(rule.kind())
+                                    .noneMatch(other -> rules.names(other, to, name))) {
                         learned.add(note(rule, to, name));
                     }
                 });

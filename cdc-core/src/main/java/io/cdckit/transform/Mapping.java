@@ -38,7 +38,8 @@ record Mapping<T>(Class<T> from, ColumnType type, ValueMapper<T> mapper) impleme
      * @throws DoesNotFit if the function cannot take this type's values
      */
     Converter converter(ColumnType source) {
-        Converter input = from == Object.class ? value -> value : JavaValues.find(source, from, null);
+        Converter input =
+                from == Object.class ? value -> value : JavaValues.find(source, from, null);
         if (input == null) {
             throw new DoesNotFit(
                     "The column is %s: let the function take %s."

@@ -1,11 +1,10 @@
 package io.cdckit.transform;
 
-import com.google.common.base.Suppliers;
-import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
 import io.cdckit.connect.Secret;
@@ -17,6 +16,7 @@ import io.cdckit.model.Geometry;
 import io.cdckit.model.MySqlType;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What takes the place of a secret value. The column becomes text, and NULL stays NULL. */
@@ -83,15 +83,15 @@ public final class Mask implements Serializable {
             return first + last == 0 ? value -> STARS : value -> ends(ValueText.of(value, from));
         }
         Secret secret = key;
-        Supplier<HashFunction> hmac =
-                Suppliers.memoize(() -> hmac(secret));
+        Supplier<HashFunction> hmac = Suppliers.memoize(() -> hmac(secret));
         return value -> hmac.get().hashBytes(bytes(value)).toString();
     }
 
     private static HashFunction hmac(Secret key) {
         String text = key.resolve();
         if (text.isBlank()) {
-            throw new SetupException("The hash key " + key + " is empty. Give it a long random text.");
+            throw new SetupException(
+                    "The hash key " + key + " is empty. Give it a long random text.");
         }
         return Hashing.hmacSha256(text.getBytes(UTF_8));
     }

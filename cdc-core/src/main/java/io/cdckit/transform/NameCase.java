@@ -26,7 +26,8 @@ public enum NameCase {
             case SNAKE -> LOWER.apply(HUMP.matcher(name).replaceAll("_"));
             case CAMEL ->
                     JOINT.matcher(SNAKE.apply(name))
-                            .replaceAll(joint -> Matcher.quoteReplacement(UPPER.apply(joint.group(1))));
+                            .replaceAll(
+                                    joint -> Matcher.quoteReplacement(UPPER.apply(joint.group(1))));
         };
     }
 }

@@ -63,7 +63,10 @@ final class RowPlan {
     /** The same plan without its mappings, for showing a row that failed in one. */
     RowPlan unmapped() {
         if (unmapped == null) {
-            unmapped = new RowPlan(new TableView(view.rules(), view.lineage(), view.table(), false), source);
+            unmapped =
+                    new RowPlan(
+                            new TableView(view.rules(), view.lineage(), view.table(), false),
+                            source);
         }
         return unmapped;
     }

@@ -1,6 +1,7 @@
 package io.cdckit.transform;
 
 import static java.util.Objects.requireNonNull;
+
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

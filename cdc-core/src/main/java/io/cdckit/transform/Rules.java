@@ -59,7 +59,8 @@ record Rules(
         }
         TableTemplate template = route.argument(TableTemplate.class);
         return template.merges(route.tables())
-                || of(Kind.ROUTE).anyMatch(other -> other != route && joins(other, template, source));
+                || of(Kind.ROUTE)
+                        .anyMatch(other -> other != route && joins(other, template, source));
     }
 
     private static boolean joins(Rule other, TableTemplate template, TableId source) {
@@ -100,6 +101,7 @@ record Rules(
         ColumnGlob glob = rule.columns();
         return glob != null
                 && names(rule, table)
-                && (glob.matches(column) || (rule.hides() && glob.matches(columnName(table, column))));
+                && (glob.matches(column)
+                        || (rule.hides() && glob.matches(columnName(table, column))));
     }
 }

@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
  */
 record TableTemplate(List<Piece> database, List<Piece> table) implements Serializable {
     private static final String QUOTED = "`(?:[^`]|``)*+`";
-    private static final Pattern HALVES = Pattern.compile("(?s)((?:" + QUOTED + "|[^`.])++)\\.(.+)");
+    private static final Pattern HALVES =
+            Pattern.compile("(?s)((?:" + QUOTED + "|[^`.])++)\\.(.+)");
     private static final Pattern TOKEN = Pattern.compile("(?s)" + QUOTED + "|\\$?\\{[^}]*}|.");
     private static final Piece DATABASE = new Piece("database", true);
     private static final Piece TABLE = new Piece("table", true);
@@ -31,7 +32,10 @@ record TableTemplate(List<Piece> database, List<Piece> table) implements Seriali
     }
 
     private static List<Piece> parse(String text, Piece own) {
-        return TOKEN.matcher(text.strip()).results().map(found -> piece(found.group(), own)).toList();
+        return TOKEN.matcher(text.strip())
+                .results()
+                .map(found -> piece(found.group(), own))
+                .toList();
     }
 
     private static Piece piece(String token, Piece own) {

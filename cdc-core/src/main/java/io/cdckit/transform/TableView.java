@@ -1,6 +1,5 @@
 package io.cdckit.transform;
 
-import java.time.Instant;
 import io.cdckit.connect.SetupException;
 import io.cdckit.ddl.MySqlText;
 import io.cdckit.format.internal.JavaValues.Converter;
@@ -17,6 +16,7 @@ import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.model.ValueKind;
 import io.cdckit.transform.Rule.Kind;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -86,7 +86,9 @@ record TableView(Rules rules, Lineage lineage, TableId table, boolean maps) {
     }
 
     private ColumnType mappedType(Column column) {
-        return mapping(column).map(rule -> rule.argument(Mapping.class).type()).orElse(column.type());
+        return mapping(column)
+                .map(rule -> rule.argument(Mapping.class).type())
+                .orElse(column.type());
     }
 
     /** What is done to the column's values, or null for nothing. A mask comes last. */
@@ -194,7 +196,8 @@ record TableView(Rules rules, Lineage lineage, TableId table, boolean maps) {
             boolean hashed =
                     mask(own).filter(Mask::isHash).isPresent()
                             && parent.mask(theirs).filter(Mask::isHash).isPresent();
-            holds &= parent.shows(theirs) && (hashed || !(rewrites(own) || parent.rewrites(theirs)));
+            holds &=
+                    parent.shows(theirs) && (hashed || !(rewrites(own) || parent.rewrites(theirs)));
         }
         if (!holds) {
             return null;
@@ -225,7 +228,11 @@ record TableView(Rules rules, Lineage lineage, TableId table, boolean maps) {
         Pattern.compile("`((?:[^`]|``)++)`|[\\p{L}\\p{N}_$]++")
                 .matcher(expression)
                 .results()
-                .map(word -> word.group(1) == null ? word.group() : word.group(1).replace("``", "`"))
+                .map(
+                        word ->
+                                word.group(1) == null
+                                        ? word.group()
+                                        : word.group(1).replace("``", "`"))
                 .filter(word -> mask(word).isPresent())
                 .forEach(word -> requireDecided(column.name(), "is generated from", word));
     }

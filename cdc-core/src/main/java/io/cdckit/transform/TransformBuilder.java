@@ -86,7 +86,9 @@ public final class TransformBuilder {
         return add(Kind.DROP_COLUMNS, tables, ColumnGlob.list(columns), null);
     }
 
-    /** Keeps the rows that pass. An update that crosses the filter becomes an insert or a delete. */
+    /**
+     * Keeps the rows that pass. An update that crosses the filter becomes an insert or a delete.
+     */
     public TransformBuilder filterRows(String tables, RowFilter filter) {
         return add(Kind.FILTER_ROWS, tables, cleaned(filter));
     }
@@ -155,7 +157,9 @@ public final class TransformBuilder {
     public <T> TransformBuilder mapType(
             String type, Class<T> from, String newType, ValueMapper<T> mapper) {
         String tight = type.strip().replaceAll("\\s*([(,])\\s*|\\s+(?=\\))", "$1");
-        String known = tight.replaceFirst("(?i)^bool(ean)?$", "tinyint(1)").replaceFirst("(?i)^integer", "int");
+        String known =
+                tight.replaceFirst("(?i)^bool(ean)?$", "tinyint(1)")
+                        .replaceFirst("(?i)^integer", "int");
         Mapping<T> mapping = Mapping.of(from, newType, cleaned(mapper));
         return add(Kind.MAP_TYPE, "*.*", ColumnGlob.list("`" + known + "`"), mapping);
     }

@@ -1,7 +1,8 @@
 package io.cdckit.transform;
 
-import io.cdckit.connect.SetupException;
 import static java.util.Objects.requireNonNull;
+
+import io.cdckit.connect.SetupException;
 import io.cdckit.format.ChangeFormat;
 import io.cdckit.transform.Lineage.Note;
 import java.util.ArrayList;
@@ -53,7 +54,14 @@ final class TransformFunction<T> extends FormatFunction<T> implements Checkpoint
         requireNonNull(state)
                 .update(
                         transforms.lineage().notes().stream()
-                                .map(n -> List.of(VERSION, n.rule(), n.database(), n.table(), n.column()))
+                                .map(
+                                        n ->
+                                                List.of(
+                                                        VERSION,
+                                                        n.rule(),
+                                                        n.database(),
+                                                        n.table(),
+                                                        n.column()))
                                 .toList());
     }
 

@@ -64,8 +64,8 @@ public final class Transforms implements ChangeTransform {
      * Tries the rules on the source's tables, with no rows.
      *
      * @return a sentence for each rule that matches nothing
-     * @throws SetupException if a rule cannot be applied, or if one hides a named column that no table
-     *     has: what it was meant for would be exposed
+     * @throws SetupException if a rule cannot be applied, or if one hides a named column that no
+     *     table has: what it was meant for would be exposed
      */
     public List<String> check(Collection<TableDefinition> tables) {
         Transforms trial = new Transforms(rules);
@@ -146,7 +146,11 @@ public final class Transforms implements ChangeTransform {
         }
         RowImage row = plan.convert(change.row());
         return rebuild(
-                change.operation(), after == null ? row : null, after == null ? null : row, plan, change);
+                change.operation(),
+                after == null ? row : null,
+                after == null ? null : row,
+                plan,
+                change);
     }
 
     private @Nullable DataChangeInfo update(
@@ -198,7 +202,9 @@ public final class Transforms implements ChangeTransform {
     }
 
     private @Nullable RowImage hide(@Nullable RowImage row) {
-        return row == null ? null : plans.get(row.definition()).orElseThrow().unmapped().convert(row);
+        return row == null
+                ? null
+                : plans.get(row.definition()).orElseThrow().unmapped().convert(row);
     }
 
     private @Nullable DataChangeInfo mark(DataChangeInfo change) {
@@ -242,12 +248,14 @@ public final class Transforms implements ChangeTransform {
                 after == null
                         ? new SchemaAction.Unparsed("A table that was left out took this name.")
                         : new SchemaAction.ReplaceTable(after);
-        SchemaChange replaced = new SchemaChange(ddl.statement(), List.of(arrival), null, after, null);
+        SchemaChange replaced =
+                new SchemaChange(ddl.statement(), List.of(arrival), null, after, null);
         return emit(change, renamed, new DdlRewriter(view(renamed), replaced).rewrite());
     }
 
     private static boolean endsName(SchemaAction action) {
-        return action instanceof SchemaAction.DropTable || action instanceof SchemaAction.RenameTable;
+        return action instanceof SchemaAction.DropTable
+                || action instanceof SchemaAction.RenameTable;
     }
 
     private DataChangeInfo emit(DataChangeInfo origin, TableId table, SchemaChange ddl) {

@@ -35,7 +35,8 @@ import org.junit.jupiter.api.Test;
 class JsonWriterTest {
     private static final ObjectMapper JACKSON =
             JsonMapper.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
-    private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss");
+    private static final DateTimeFormatter SECONDS =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss");
 
     @Test
     void randomChangesPrintAsJacksonPrintsThem() throws Exception {
@@ -114,10 +115,13 @@ class JsonWriterTest {
             case DECIMAL -> ((BigDecimal) value).toPlainString();
             case DATE -> value.toString();
             case DATETIME ->
-                    SECONDS.format((LocalDateTime) value) + fraction(((LocalDateTime) value).getNano(), type);
+                    SECONDS.format((LocalDateTime) value)
+                            + fraction(((LocalDateTime) value).getNano(), type);
             case TIMESTAMP -> {
                 var time = ((Instant) value).atZone(zone);
-                yield SECONDS.format(time).replace(' ', 'T') + fraction(time.getNano(), type) + time.getOffset();
+                yield SECONDS.format(time).replace(' ', 'T')
+                        + fraction(time.getNano(), type)
+                        + time.getOffset();
             }
             case TIME -> {
                 Duration span = ((Duration) value).abs();
@@ -141,7 +145,10 @@ class JsonWriterTest {
 
     private static String fraction(int nanos, ColumnType type) {
         String digits = String.format(Locale.ROOT, "%09d", nanos);
-        digits = type.scale() < 0 ? digits.replaceAll("(000)+$", "") : digits.substring(0, type.scale());
+        digits =
+                type.scale() < 0
+                        ? digits.replaceAll("(000)+$", "")
+                        : digits.substring(0, type.scale());
         return digits.isEmpty() ? "" : "." + digits;
     }
 }

@@ -55,7 +55,8 @@ class ModelSerializerTest {
                 assertThat(copy).as("seed %s", seed).isEqualTo(holder);
                 assertThat(copy.table).isSameAs(table);
                 assertThat(copy.key).hasSameHashCodeAs(holder.key);
-                assertThat(ModelBytes.toBytes(copy.change.key())).isEqualTo(ModelBytes.toBytes(holder.key));
+                assertThat(ModelBytes.toBytes(copy.change.key()))
+                        .isEqualTo(ModelBytes.toBytes(holder.key));
             }
         }
     }
@@ -95,7 +96,8 @@ class ModelSerializerTest {
         TypeSerializerSnapshot.writeVersionedSnapshot(out, current);
         TypeSerializerSnapshot<RowKey> read =
                 TypeSerializerSnapshot.readVersionedSnapshot(
-                        new DataInputDeserializer(out.getCopyOfBuffer()), getClass().getClassLoader());
+                        new DataInputDeserializer(out.getCopyOfBuffer()),
+                        getClass().getClassLoader());
 
         assertThat(read.restoreSerializer()).isEqualTo(serializer(RowKey.class));
         assertThat(current.resolveSchemaCompatibility(read).isCompatibleAsIs()).isTrue();
@@ -133,8 +135,12 @@ class ModelSerializerTest {
                         Duration.ofMillis(-1),
                         InvalidDate.ZERO);
 
-        assertThat(key.hashCode() + " " + Base64.getEncoder().encodeToString(ModelBytes.toBytes(key)))
-                .isEqualTo("PINNED");
+        assertThat(
+                        key.hashCode()
+                                + " "
+                                + Base64.getEncoder().encodeToString(ModelBytes.toBytes(key)))
+                .isEqualTo(
+                        "567793165 AQRzaG9wBm9yZGVycwoDAAAAAAAAAAcOA+adrQ8CAQIFAAAAAAAABM4CBAkAgAAAAAAAAAAKAAAH6QYOCwAAB+kGDgAAHOwDtDAADAAAAAAAAAABDfKOgA3//////////zuLh8ARAAAAAAAAAAAAAAA=");
     }
 
     @Test

@@ -95,17 +95,22 @@ public final class RandomChanges {
         }
         return switch (kind) {
             case INT -> random.nextInt() >> random.nextInt(32);
-            case LONG -> random.nextInt(20) == 0 ? Long.MIN_VALUE : random.nextLong() >> random.nextInt(64);
+            case LONG ->
+                    random.nextInt(20) == 0
+                            ? Long.MIN_VALUE
+                            : random.nextLong() >> random.nextInt(64);
             case BIG_INTEGER -> new BigInteger(1 + random.nextInt(64), random);
             case DECIMAL -> {
-                BigInteger digits = new BigInteger(random.nextInt(random.nextBoolean() ? 66 : 210), random);
+                BigInteger digits =
+                        new BigInteger(random.nextInt(random.nextBoolean() ? 66 : 210), random);
                 yield new BigDecimal(random.nextBoolean() ? digits : digits.negate(), type.scale());
             }
             case FLOAT -> (float) floating(37);
             case DOUBLE -> floating(300);
             case BOOLEAN -> random.nextBoolean();
             case DATE -> date();
-            case DATETIME -> date().atStartOfDay().plusSeconds(random.nextInt(86_400)).withNano(nanos(type));
+            case DATETIME ->
+                    date().atStartOfDay().plusSeconds(random.nextInt(86_400)).withNano(nanos(type));
             case TIMESTAMP -> Instant.ofEpochSecond(random.nextInt(Integer.MAX_VALUE), nanos(type));
             case TIME ->
                     Duration.ofSeconds(random.nextInt(3_020_399) >> random.nextInt(24), nanos(type))
@@ -141,7 +146,8 @@ public final class RandomChanges {
     private String text(int longest) {
         StringBuilder text = new StringBuilder();
         for (int i = random.nextInt(longest); i > 0; i--) {
-            text.appendCodePoint(CHARACTERS[random.nextInt(random.nextBoolean() ? 3 : CHARACTERS.length)]);
+            text.appendCodePoint(
+                    CHARACTERS[random.nextInt(random.nextBoolean() ? 3 : CHARACTERS.length)]);
         }
         return text.toString();
     }

@@ -6,6 +6,7 @@ import io.cdckit.format.ConversionException;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Operation;
 import io.cdckit.model.Position;
+import io.cdckit.model.RowImage;
 import io.cdckit.model.TableId;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -75,10 +76,12 @@ final class RowRecords {
             micros = (Long) origin.get(changeTime) * 1000;
         }
         try {
+            Struct oldRow = (Struct) envelope.get(before);
+            RowImage old = table.read(oldRow, null, null);
             return DataChangeInfo.row(
                     operation,
-                    table.read((Struct) envelope.get(before)),
-                    table.read((Struct) envelope.get(after)),
+                    old,
+                    table.read((Struct) envelope.get(after), oldRow, old),
                     position,
                     micros,
                     (Long) envelope.get(readTime));

@@ -60,7 +60,9 @@ final class TableReader {
         return definition.id();
     }
 
-    @Nullable RowImage read(@Nullable Struct row) {
+    /** Reads an image. A value that an update's before image shares is not converted again. */
+    @Nullable RowImage read(
+            @Nullable Struct row, @Nullable Struct before, @Nullable RowImage converted) {
         if (row == null) {
             return null;
         }
@@ -71,8 +73,15 @@ final class TableReader {
             if (value != null) {
                 if (value == slot.unreadable) {
                     throw failure(i);
+                } else if (slot.convert == null) {
+                    values[i] = value;
+                } else if (before != null
+                        && converted != null
+                        && value.equals(before.get(slot.field))) {
+                    values[i] = converted.get(i);
+                } else {
+                    values[i] = convert(i, slot.convert, value);
                 }
-                values[i] = slot.convert == null ? value : convert(i, slot.convert, value);
             }
         }
         return RowImage.wrap(definition, values);

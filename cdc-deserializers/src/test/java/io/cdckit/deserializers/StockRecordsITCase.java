@@ -1,7 +1,5 @@
 package io.cdckit.deserializers;
 
-import io.cdckit.testkit.Outputs;
-import io.cdckit.testkit.MySqlOracle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +11,8 @@ import io.cdckit.model.RowImage;
 import io.cdckit.testkit.Collected;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
+import io.cdckit.testkit.MySqlOracle;
+import io.cdckit.testkit.Outputs;
 import io.cdckit.testkit.SourceRecords;
 import io.cdckit.testkit.TestDatabase;
 import io.cdckit.testkit.TestTable;
@@ -59,7 +59,8 @@ class StockRecordsITCase {
     @BeforeAll
     static void capture() throws Exception {
         try (TestDatabase database = LocalMySql.shared().createDatabase("stock")) {
-            database.execute("CREATE TABLE t " + COLUMNS, "INSERT INTO t VALUES (1, " + VALUES + ")");
+            database.execute(
+                    "CREATE TABLE t " + COLUMNS, "INSERT INTO t VALUES (1, " + VALUES + ")");
             Properties properties = new Properties();
             properties.setProperty("poll.interval.ms", "5");
             StreamExecutionEnvironment env = LocalJob.environment(1);
@@ -89,10 +90,32 @@ class StockRecordsITCase {
         byte[] point = HexFormat.of().parseHex("010100000000000000000008400000000000000440");
         RowImage one =
                 t.row(
-                        1, -128, 65535, -8388608, 4294967295L, "18446744073709551615", -123.4567, 123.102, 2.5, 1e-7, true,
-                        258, 2021, "1969-07-20", "18:00:22.120", "2024-10-17 11:21:15", "2020-07-17 18:00:22.123456",
-                        "2020-07-17 18:00:22.120", "杭州 \"q\"", "white", "a,b", "{\"a\":[1,\"x y\"]}", new byte[] {0, -1},
-                        Geometry.of(0, point), Geometry.of(3857, point), "2020-01-01");
+                        1,
+                        -128,
+                        65535,
+                        -8388608,
+                        4294967295L,
+                        "18446744073709551615",
+                        -123.4567,
+                        123.102,
+                        2.5,
+                        1e-7,
+                        true,
+                        258,
+                        2021,
+                        "1969-07-20",
+                        "18:00:22.120",
+                        "2024-10-17 11:21:15",
+                        "2020-07-17 18:00:22.123456",
+                        "2020-07-17 18:00:22.120",
+                        "杭州 \"q\"",
+                        "white",
+                        "a,b",
+                        "{\"a\":[1,\"x y\"]}",
+                        new byte[] {0, -1},
+                        Geometry.of(0, point),
+                        Geometry.of(3857, point),
+                        "2020-01-01");
         RowImage two = one.with("id", 2L);
         return List.of(
                 t.snapshot(one),
@@ -105,12 +128,19 @@ class StockRecordsITCase {
 
     @Test
     void builtRecordsEqualTheConnectors() {
-        List<SourceRecord> records = built.stream().flatMap(c -> SourceRecords.of(c).stream()).toList();
+        List<SourceRecord> records =
+                built.stream().flatMap(c -> SourceRecords.of(c).stream()).toList();
 
         assertThat(records).hasSameSizeAs(REAL);
         SoftAssertions softly = new SoftAssertions();
         for (Field field : REAL.get(0).valueSchema().field("after").schema().fields()) {
-            softly.assertThat(records.get(0).valueSchema().field("after").schema().field(field.name()).schema())
+            softly.assertThat(
+                            records.get(0)
+                                    .valueSchema()
+                                    .field("after")
+                                    .schema()
+                                    .field(field.name())
+                                    .schema())
                     .as(field.name())
                     .usingRecursiveComparison()
                     .isEqualTo(field.schema());
@@ -119,7 +149,10 @@ class StockRecordsITCase {
         for (int i = 0; i < records.size(); i++) {
             SourceRecord ours = records.get(i);
             SourceRecord real = REAL.get(i);
-            assertThat(ours.valueSchema()).usingRecursiveComparison().ignoringFieldsMatchingRegexes(".*hash").isEqualTo(real.valueSchema());
+            assertThat(ours.valueSchema())
+                    .usingRecursiveComparison()
+                    .ignoringFieldsMatchingRegexes(".*hash")
+                    .isEqualTo(real.valueSchema());
             assertThat(ours.topic()).isEqualTo(real.topic());
             assertThat(ours.key()).isEqualTo(real.key());
             assertThat(ours.headers()).containsExactlyElementsOf(real.headers());
@@ -133,7 +166,9 @@ class StockRecordsITCase {
         for (String image : List.of("before", "after")) {
             Struct row = envelope.getStruct(image);
             if (row != null) {
-                row.schema().fields().forEach(field -> values.add(row.getWithoutDefault(field.name())));
+                row.schema()
+                        .fields()
+                        .forEach(field -> values.add(row.getWithoutDefault(field.name())));
             }
         }
         return values;
@@ -143,7 +178,10 @@ class StockRecordsITCase {
     void builtChangesEqualTheDeserializers() throws Exception {
         List<DataChangeInfo> real = run(CdcDeserializer.model());
 
-        assertThat(built.stream().flatMap(change -> change.splitKeyChange().stream()).map(StockRecordsITCase::content))
+        assertThat(
+                        built.stream()
+                                .flatMap(change -> change.splitKeyChange().stream())
+                                .map(StockRecordsITCase::content))
                 .containsExactlyElementsOf(real.stream().map(StockRecordsITCase::content).toList());
     }
 
@@ -159,7 +197,9 @@ class StockRecordsITCase {
     void stockEncodingsEqualTheStockDeserializers() throws Exception {
         List<String> stock = run(new JsonDebeziumDeserializationSchema());
         List<String> fromConnector = run(CdcDeserializer.of(Formats.debezium().stockEncodings()));
-        List<String> fromFullDefinition = Outputs.of(Formats.debezium().stockEncodings(), built.toArray(DataChangeInfo[]::new));
+        List<String> fromFullDefinition =
+                Outputs.of(
+                        Formats.debezium().stockEncodings(), built.toArray(DataChangeInfo[]::new));
 
         ObjectMapper mapper = new ObjectMapper();
         for (int i = 0; i < stock.size(); i++) {
@@ -167,8 +207,12 @@ class StockRecordsITCase {
             JsonNode expected = mapper.readTree(stock.get(i).replace("[1,\\\"x", " [1, \\\"x"));
             for (List<String> ours : List.of(fromConnector, fromFullDefinition)) {
                 JsonNode actual = mapper.readTree(ours.get(i));
-                assertThat(actual.fieldNames()).toIterable().containsExactlyElementsOf(expected::fieldNames);
-                assertThat(actual.get("source").fieldNames()).toIterable().containsExactlyElementsOf(expected.get("source")::fieldNames);
+                assertThat(actual.fieldNames())
+                        .toIterable()
+                        .containsExactlyElementsOf(expected::fieldNames);
+                assertThat(actual.get("source").fieldNames())
+                        .toIterable()
+                        .containsExactlyElementsOf(expected.get("source")::fieldNames);
                 for (String part : List.of("before", "after", "op", "transaction")) {
                     assertThat(actual.get(part)).as("record %s", i).isEqualTo(expected.get(part));
                 }

@@ -36,7 +36,8 @@ final class ConnectValues {
         boolean now = declared != null && declared.kind() == ColumnDefault.Kind.NOW;
         Object literal = now ? InvalidDate.ZERO : ModelValues.defaultOf(column);
         if (literal != null) {
-            schema.defaultValue(value(literal, now ? column.withNullable(false) : column, schema, true));
+            schema.defaultValue(
+                    value(literal, now ? column.withNullable(false) : column, schema, true));
         }
         return schema.build();
     }
@@ -50,8 +51,12 @@ final class ConnectValues {
             case BIGINT -> type.unsigned() ? Decimal.builder(0) : SchemaBuilder.int64();
             case DECIMAL ->
                     Decimal.builder(type.scale())
-                            .parameter("connect.decimal.precision", Integer.toString(type.length()));
-            case FLOAT -> type.scale() < 0 && !type.unsigned() ? SchemaBuilder.float32() : SchemaBuilder.float64();
+                            .parameter(
+                                    "connect.decimal.precision", Integer.toString(type.length()));
+            case FLOAT ->
+                    type.scale() < 0 && !type.unsigned()
+                            ? SchemaBuilder.float32()
+                            : SchemaBuilder.float64();
             case DOUBLE -> SchemaBuilder.float64();
             case BIT ->
                     type.kind() == ValueKind.BOOLEAN
@@ -64,7 +69,9 @@ final class ConnectValues {
             case DATETIME ->
                     named(
                             SchemaBuilder.int64(),
-                            DebeziumValues.inMicros(type) ? "time.MicroTimestamp" : "time.Timestamp");
+                            DebeziumValues.inMicros(type)
+                                    ? "time.MicroTimestamp"
+                                    : "time.Timestamp");
             case TIMESTAMP -> named(SchemaBuilder.string(), "time.ZonedTimestamp");
             case ENUM, SET ->
                     named(
@@ -119,7 +126,8 @@ final class ConnectValues {
         byte[] wkb = geometry.wkb();
         Struct struct = new Struct(schema).put("wkb", wkb);
         if (schema.field("x") != null) {
-            ByteBuffer in = ByteBuffer.wrap(wkb).order(ByteOrder.LITTLE_ENDIAN).position(WKB_HEADER);
+            ByteBuffer in =
+                    ByteBuffer.wrap(wkb).order(ByteOrder.LITTLE_ENDIAN).position(WKB_HEADER);
             struct.put("x", in.getDouble()).put("y", in.getDouble());
         }
         return struct.put("srid", geometry.srid() == 0 ? null : (int) geometry.srid());

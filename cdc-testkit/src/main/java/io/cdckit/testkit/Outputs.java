@@ -30,7 +30,8 @@ public final class Outputs {
     public static <T> List<T> of(ChangeFormat<T> format, DataChangeInfo... changes) {
         SerializerConfigImpl config = new SerializerConfigImpl();
         config.setGenericTypes(false);
-        Copies<T> out = new Copies<>(format.producedType().createSerializer(config), new ArrayList<>());
+        Copies<T> out =
+                new Copies<>(format.producedType().createSerializer(config), new ArrayList<>());
         ChangeFormat<T> copy = InstantiationUtil.cloneUnchecked(format);
         for (DataChangeInfo change : changes) {
             copy.format(change, out);
@@ -38,7 +39,8 @@ public final class Outputs {
         return out.records;
     }
 
-    private record Copies<T>(TypeSerializer<T> serializer, List<T> records) implements Collector<T> {
+    private record Copies<T>(TypeSerializer<T> serializer, List<T> records)
+            implements Collector<T> {
         @Override
         public void collect(T record) {
             try {

@@ -71,7 +71,8 @@ public final class SourceRecords {
     /** The record for a row change, or for a key change its delete and its insert. */
     public static List<SourceRecord> of(DataChangeInfo change) {
         checkArgument(change.operation().isRow(), "Only row changes have records here: %s", change);
-        List<SourceRecord> records = change.splitKeyChange().stream().map(SourceRecords::record).toList();
+        List<SourceRecord> records =
+                change.splitKeyChange().stream().map(SourceRecords::record).toList();
         if (records.size() == 2) {
             SourceRecord delete = records.get(0);
             SourceRecord insert = records.get(1);
@@ -88,7 +89,8 @@ public final class SourceRecords {
             key.field(column, ConnectValues.schema(table.columns().get(table.indexOf(column))));
         }
         SchemaBuilder fields = SchemaBuilder.struct().name(name + ".Value").optional();
-        table.columns().forEach(column -> fields.field(column.name(), ConnectValues.schema(column)));
+        table.columns()
+                .forEach(column -> fields.field(column.name(), ConnectValues.schema(column)));
         Schema row = fields.build();
         Schema envelope =
                 SchemaBuilder.struct()

@@ -47,7 +47,9 @@ public final class TestTable {
         catalog.put(definition);
     }
 
-    /** The table that a {@code CREATE TABLE} declares, in database {@code test} if it names none. */
+    /**
+     * The table that a {@code CREATE TABLE} declares, in database {@code test} if it names none.
+     */
     public static TestTable of(String createTable) {
         return new TestTable(Definitions.parse(createTable, SESSION));
     }
@@ -168,6 +170,7 @@ public final class TestTable {
     }
 
     private DataChangeInfo logged(DataChangeInfo change) {
-        return change.at(new Position(1, "binlog.000001", OFFSET.addAndGet(100), 0, null), time, time);
+        return change.at(
+                new Position(1, "binlog.000001", OFFSET.addAndGet(100), 0, null), time, time);
     }
 }

@@ -1,7 +1,7 @@
 package io.cdckit.benchmarks.records;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Collections;
+
 import io.cdckit.testkit.Collected;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
@@ -9,6 +9,7 @@ import io.cdckit.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -43,14 +44,22 @@ public final class Capture {
                 shape.change(database);
             }
             StreamExecutionEnvironment env = LocalJob.environment(1);
-            StartupOptions log = StartupOptions.specificOffset(end.get(0), Long.parseLong(end.get(1)));
+            StartupOptions log =
+                    StartupOptions.specificOffset(end.get(0), Long.parseLong(end.get(1)));
             read(env, server, database, ".*", log);
-            read(env, server, database, Shape.SNAPSHOT_12_CHINESE.table(0), StartupOptions.snapshot());
+            read(
+                    env,
+                    server,
+                    database,
+                    Shape.SNAPSHOT_12_CHINESE.table(0),
+                    StartupOptions.snapshot());
             try (LocalJob job = LocalJob.start(env)) {
                 job.await(
                         "the records",
                         Duration.ofMinutes(5),
-                        () -> RECORDS.entrySet().stream().allMatch(e -> e.getValue().size() == e.getKey().records));
+                        () ->
+                                RECORDS.entrySet().stream()
+                                        .allMatch(e -> e.getValue().size() == e.getKey().records));
             }
             for (Shape shape : Shape.values()) {
                 RecordFile.write(directory.resolve(shape.name()), RECORDS.remove(shape));

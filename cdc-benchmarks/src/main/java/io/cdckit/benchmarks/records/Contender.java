@@ -89,7 +89,12 @@ public enum Contender {
                 .filterRows("*", row -> row.get("id") != null)
                 .dropColumns("*", "note")
                 .mask("*", "order_no", Mask.keepEnds(4, 2))
-                .mapValue("*", "customer_id", Integer.class, "DECIMAL(12,2)", n -> BigDecimal.valueOf(n, 2))
+                .mapValue(
+                        "*",
+                        "customer_id",
+                        Integer.class,
+                        "DECIMAL(12,2)",
+                        n -> BigDecimal.valueOf(n, 2))
                 .columnCase(NameCase.CAMEL)
                 .route("*", "dw.{database}_{table}")
                 .build();

@@ -43,7 +43,8 @@ final class Peers {
                 RowDataDebeziumDeserializeSchema.newBuilder()
                         .setPhysicalRowType(type)
                         .setResultTypeInfo(InternalTypeInfo.of(type))
-                        .setUserDefinedConverterFactory(MySqlDeserializationConverterFactory.instance())
+                        .setUserDefinedConverterFactory(
+                                MySqlDeserializationConverterFactory.instance())
                         .build(),
                 out);
     }
@@ -81,14 +82,17 @@ final class Peers {
         add(
                 times,
                 LocalDateTime.class,
-                in -> LocalDateTime.ofInstant(Instant.ofEpochMilli(in.getLongValue()), ZoneOffset.UTC));
+                in ->
+                        LocalDateTime.ofInstant(
+                                Instant.ofEpochMilli(in.getLongValue()), ZoneOffset.UTC));
         ObjectMapper mapper =
                 new ObjectMapper()
                         .registerModule(times)
                         .setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
                         .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
         ObjectReader reader =
-                mapper.readerFor(mapper.getTypeFactory().constructParametricType(Envelope.class, pojo));
+                mapper.readerFor(
+                        mapper.getTypeFactory().constructParametricType(Envelope.class, pojo));
         return Contender.run(
                 new JsonDebeziumDeserializationSchema(false, Map.of("decimal.format", "numeric")),
                 json -> {

@@ -47,7 +47,11 @@ final class RecordFile {
         protected Object replaceObject(Object object) {
             if (object instanceof SourceRecord r) {
                 return new SavedRecord(
-                        r.sourcePartition(), r.sourceOffset(), r.topic(), (Struct) r.key(), (Struct) r.value());
+                        r.sourcePartition(),
+                        r.sourceOffset(),
+                        r.topic(),
+                        (Struct) r.key(),
+                        (Struct) r.value());
             } else if (object instanceof Struct struct) {
                 return new SavedStruct(
                         struct.schema(),
@@ -74,7 +78,8 @@ final class RecordFile {
             Map<String, ?> partition, Map<String, ?> offset, String topic, Struct key, Struct value)
             implements Serializable {
         private Object readResolve() {
-            return new SourceRecord(partition, offset, topic, null, key.schema(), key, value.schema(), value);
+            return new SourceRecord(
+                    partition, offset, topic, null, key.schema(), key, value.schema(), value);
         }
     }
 
@@ -107,7 +112,16 @@ final class RecordFile {
             implements Serializable {
         private Object readResolve() {
             return new ConnectSchema(
-                    type, optional, defaultValue, name, version, null, parameters, fields, null, null);
+                    type,
+                    optional,
+                    defaultValue,
+                    name,
+                    version,
+                    null,
+                    parameters,
+                    fields,
+                    null,
+                    null);
         }
     }
 }

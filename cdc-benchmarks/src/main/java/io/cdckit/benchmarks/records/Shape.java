@@ -55,7 +55,10 @@ public enum Shape {
     }
 
     private List<Column> columns() {
-        String word = chinese ? "ELT(1 + n % 3, '上海市', '杭州市', '乌鲁木齐市')" : "ELT(1 + n % 3, 'Shanghai', 'Berlin', 'New York')";
+        String word =
+                chinese
+                        ? "ELT(1 + n % 3, '上海市', '杭州市', '乌鲁木齐市')"
+                        : "ELT(1 + n % 3, 'Shanghai', 'Berlin', 'New York')";
         String note = chinese ? "请放在前台，工作日下午送达，联系电话尾号" : "leave at the front desk, ref ";
         String amount = "n * 104729 % 1000000 / 100";
         String time = "'2025-06-14 08:00:00' + INTERVAL n * 37013000 MICROSECOND";
@@ -66,20 +69,33 @@ public enum Shape {
             columns.add(new Column("name", "VARCHAR(40)", "CONCAT('customer-', n)"));
         } else if (pojo == Order.class) {
             columns.add(new Column("customer_id", "INT NOT NULL", "n * 7919 % 100000"));
-            columns.add(new Column("order_no", "VARCHAR(32) NOT NULL", "CONCAT('ORD-', LPAD(n, 12, '0'))"));
+            columns.add(
+                    new Column(
+                            "order_no",
+                            "VARCHAR(32) NOT NULL",
+                            "CONCAT('ORD-', LPAD(n, 12, '0'))"));
             columns.add(new Column("status", "TINYINT NOT NULL DEFAULT 0", "n % 5"));
             columns.add(new Column("amount", "DECIMAL(12,2) NOT NULL", amount));
             columns.add(new Column("quantity", "INT NOT NULL", "1 + n % 9"));
             columns.add(new Column("weight", "DOUBLE", "n * 37 % 4000 / 100"));
             columns.add(new Column("city", "VARCHAR(40)", word));
-            columns.add(new Column("note", "VARCHAR(200)", "IF(n % 4 = 0, NULL, CONCAT('" + note + "', n))"));
+            columns.add(
+                    new Column(
+                            "note",
+                            "VARCHAR(200)",
+                            "IF(n % 4 = 0, NULL, CONCAT('" + note + "', n))"));
             columns.add(new Column("ship_date", "DATE", "'2025-06-14' + INTERVAL n % 90 DAY"));
             columns.add(new Column("created_at", "DATETIME(3) NOT NULL", time));
             columns.add(new Column("updated_at", "TIMESTAMP(3) NULL", time));
         } else {
             repeat(columns, 49, "n", "BIGINT", "n * 1000003 + #");
             repeat(columns, 40, "i", "INT", "n * # % 1000");
-            repeat(columns, 60, "s", "VARCHAR(24)", "IF((n + #) % 8 = 0, NULL, LEFT(MD5(n * #), 4 + # % 20))");
+            repeat(
+                    columns,
+                    60,
+                    "s",
+                    "VARCHAR(24)",
+                    "IF((n + #) % 8 = 0, NULL, LEFT(MD5(n * #), 4 + # % 20))");
             repeat(columns, 25, "d", "DECIMAL(12,2)", amount + " + #");
             repeat(columns, 25, "t", "DATETIME", time + " + INTERVAL # HOUR");
         }
@@ -104,7 +120,8 @@ public enum Shape {
 
     /** Creates the tables, with the rows that must be there before the connector starts. */
     void prepare(TestDatabase database) {
-        database.execute(IntStream.range(0, tables).mapToObj(this::createTable).toArray(String[]::new));
+        database.execute(
+                IntStream.range(0, tables).mapToObj(this::createTable).toArray(String[]::new));
         if (!op.equals("c")) {
             database.execute(insert(0, 1, records));
         }

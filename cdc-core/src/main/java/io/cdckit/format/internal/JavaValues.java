@@ -229,7 +229,9 @@ public final class JavaValues {
         }
         if (kind == ValueKind.TIMESTAMP) {
             if (to == LocalDateTime.class) {
-                return zone == null ? null : value -> LocalDateTime.ofInstant((Instant) value, zone);
+                return zone == null
+                        ? null
+                        : value -> LocalDateTime.ofInstant((Instant) value, zone);
             }
             return fromInstant(to, zone == null ? ZoneOffset.UTC : zone);
         }
@@ -340,7 +342,11 @@ public final class JavaValues {
         Map<String, Object> all = new HashMap<>();
         exact.forEach(
                 (label, constant) -> {
-                    if (exact.keySet().stream().map(JavaValues::loose).filter(loose(label)::equals).count() == 1) {
+                    if (exact.keySet().stream()
+                                    .map(JavaValues::loose)
+                                    .filter(loose(label)::equals)
+                                    .count()
+                            == 1) {
                         all.put(loose(label), constant);
                         all.put(label.toLowerCase(Locale.ROOT), constant);
                     }

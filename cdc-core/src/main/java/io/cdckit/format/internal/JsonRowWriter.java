@@ -78,7 +78,8 @@ public final class JsonRowWriter {
 
     /** The shared writer of standard values, with each {@code TIMESTAMP} in UTC. */
     public static JsonRowWriter standard(TableDefinition definition) {
-        return STANDARD.get(definition, d -> new JsonRowWriter(d, ZoneOffset.UTC, false, column -> null));
+        return STANDARD.get(
+                definition, d -> new JsonRowWriter(d, ZoneOffset.UTC, false, column -> null));
     }
 
     /** The row with standard values. */
@@ -180,6 +181,8 @@ public final class JsonRowWriter {
             out.raw('"').timestamp(time, zone, 'T', field.type.scale()).raw('"');
         } else if (value instanceof LocalDate date) {
             out.raw('"').date(date).raw('"');
+        } else if (value instanceof Double number && Double.isFinite(number)) {
+            out.floating(number);
         } else {
             writeRare(out, field.type, value);
         }

@@ -1,14 +1,13 @@
 package io.cdckit.format.internal;
 
-import java.util.HexFormat;
-import io.cdckit.model.ColumnDefault;
-import io.cdckit.model.Column;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cdckit.format.internal.JavaValues.DoesNotFit;
+import io.cdckit.model.Column;
+import io.cdckit.model.ColumnDefault;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.InvalidDate;
 import io.cdckit.model.MySqlType;
@@ -26,6 +25,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -102,11 +102,17 @@ public final class ModelValues {
             case INT, LONG, BIG_INTEGER, DECIMAL, FLOAT, DOUBLE, BOOLEAN -> number(value, type);
             case DATE, DATETIME, TIMESTAMP -> date(value, kind);
             case TIME -> time(value);
-            case TEXT -> value instanceof CharSequence || value instanceof Enum<?> || value instanceof Character
-                    ? value.toString()
-                    : value;
+            case TEXT ->
+                    value instanceof CharSequence
+                                    || value instanceof Enum<?>
+                                    || value instanceof Character
+                            ? value.toString()
+                            : value;
             case JSON ->
-                    json(value instanceof String text ? JSON.readTree(text) : JSON.valueToTree(value));
+                    json(
+                            value instanceof String text
+                                    ? JSON.readTree(text)
+                                    : JSON.valueToTree(value));
             case BYTES -> value instanceof String text ? text.getBytes(UTF_8) : value;
             case GEOMETRY -> value;
         };
@@ -235,7 +241,11 @@ public final class ModelValues {
         if (node.isObject()) {
             return node.properties().stream()
                     .sorted(Map.Entry.comparingByKey(KEY_ORDER))
-                    .map(member -> TextBuffer.quote(member.getKey()) + ": " + print(member.getValue()))
+                    .map(
+                            member ->
+                                    TextBuffer.quote(member.getKey())
+                                            + ": "
+                                            + print(member.getValue()))
                     .collect(Collectors.joining(", ", "{", "}"));
         } else if (node.isArray()) {
             return node.valueStream()

@@ -188,6 +188,24 @@ public final class TextBuffer {
         return scale == 0 ? this : raw('.').padded(unscaled % POWERS[scale], scale);
     }
 
+    /** Appends a finite double with the fewest digits that read back as it, as Java 19 does. */
+    public TextBuffer floating(double value) {
+        double magnitude = Math.abs(value);
+        long millionths = (long) Math.rint(magnitude * 1e6);
+        if (magnitude < 1e-3 || magnitude >= 1e7 || millionths / 1e6 != magnitude) {
+            return raw(NumberOutput.toString(value, true));
+        }
+        // No two decimals of up to 15 digits are the same double, so these digits are the fewest.
+        if (value < 0) {
+            raw('-');
+        }
+        number(millionths / 1_000_000).raw('.').padded(millionths % 1_000_000, 6);
+        while (chars[size - 1] == '0' && chars[size - 2] != '.') {
+            size--;
+        }
+        return this;
+    }
+
     private TextBuffer padded(long value, int digits) {
         char[] out = room(digits);
         long rest = value;
@@ -239,7 +257,8 @@ public final class TextBuffer {
 
     /** Appends an instant as the time in a zone, and the zone's offset then. */
     public TextBuffer timestamp(Instant time, ZoneId zone, char separator, int scale) {
-        ZoneOffset offset = zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(time);
+        ZoneOffset offset =
+                zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(time);
         dateTime(
                 LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), offset),
                 separator,

@@ -24,6 +24,9 @@ public final class ValueText {
     /** MySQL leaves plain notation past this many zeros. */
     private static final int PLAIN_DIGITS = 15;
 
+    /** It also does so past this many characters, not counting the sign. */
+    private static final int PLAIN_WIDTH = 23;
+
     private ValueText() {}
 
     /** The value's text, with a {@code TIMESTAMP} in UTC. */
@@ -42,7 +45,9 @@ public final class ValueText {
     public static TextBuffer append(TextBuffer out, Object value, ColumnType type, ZoneId zone) {
         if (value instanceof Integer || value instanceof Long) {
             long number = ((Number) value).longValue();
-            return number == 0 && type.name() == MySqlType.YEAR ? out.raw("0000") : out.number(number);
+            return number == 0 && type.name() == MySqlType.YEAR
+                    ? out.raw("0000")
+                    : out.number(number);
         } else if (value instanceof BigDecimal number) {
             return out.decimal(number);
         } else if (value instanceof LocalDateTime time) {
@@ -89,7 +94,9 @@ public final class ValueText {
             return shortest.startsWith("-") ? "-0" : "0";
         }
         int point = digits.precision() - digits.scale();
-        if (point > -PLAIN_DIGITS && (point <= PLAIN_DIGITS || digits.scale() > 0)) {
+        if (point > -PLAIN_DIGITS
+                && (point <= PLAIN_DIGITS || digits.scale() > 0)
+                && digits.abs().toPlainString().length() <= PLAIN_WIDTH) {
             return digits.toPlainString();
         }
         return digits.scaleByPowerOfTen(1 - point).toPlainString() + "e" + (point - 1);

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * The stored form of changes, rows, keys and definitions.
  *
  * <p>Every record stands alone, because channels interleave and state is read in any order. So each
- * carries its table's definition: a fingerprint, then a blob that was encoded once and that a reader
- * who knows the fingerprint skips.
+ * carries its table's definition: a fingerprint, then a blob that was encoded once and that a
+ * reader who knows the fingerprint skips.
  */
 final class ModelCodec {
     /** Rises with any change to the stored form, here or in {@link ValueCodec}. */
@@ -148,8 +148,7 @@ final class ModelCodec {
                                 in.readLong(),
                                 in.readLong(),
                                 (flags & HAS_GTID) == 0 ? null : readText(in));
-        return change.with(
-                shard, position, in.readLong(), in.readLong(), in.readUnsignedByte());
+        return change.with(shard, position, in.readLong(), in.readLong(), in.readUnsignedByte());
     }
 
     private static void writeChangedValues(RowImage before, RowImage after, DataOutputView out)

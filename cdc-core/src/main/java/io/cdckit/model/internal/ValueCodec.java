@@ -206,7 +206,8 @@ final class ValueCodec {
         int length = in.readUnsignedByte();
         if (length == LONG_LENGTH) {
             length = in.readInt();
-            if (length < 0 || (in instanceof DataInputDeserializer all && length > all.available())) {
+            if (length < 0
+                    || (in instanceof DataInputDeserializer all && length > all.available())) {
                 throw damaged("a length exceeds the data");
             }
         }

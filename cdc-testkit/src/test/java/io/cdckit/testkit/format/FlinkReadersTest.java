@@ -43,9 +43,22 @@ class FlinkReadersTest {
     void readsEveryTypeAndOperation(String name) throws Exception {
         RowImage full =
                 table.row(
-                        1, "18446744073709551615", "-12345678901234567890.1230", 16777215f, 1e-7, true,
-                        511, 2025, "2025-06-14", "-838:59:59", "2025-06-14 08:50:01.000120",
-                        "2025-06-14 08:50:01.120", "杭州 \"😀\"\n", "b", "x,y", "{\"note\": 1}",
+                        1,
+                        "18446744073709551615",
+                        "-12345678901234567890.1230",
+                        16777215f,
+                        1e-7,
+                        true,
+                        511,
+                        2025,
+                        "2025-06-14",
+                        "-838:59:59",
+                        "2025-06-14 08:50:01.000120",
+                        "2025-06-14 08:50:01.120",
+                        "杭州 \"😀\"\n",
+                        "b",
+                        "x,y",
+                        "{\"note\": 1}",
                         new byte[] {0, -1, 34});
         Object[] nulls = new Object[full.size()];
         nulls[0] = 1;
@@ -71,7 +84,8 @@ class FlinkReadersTest {
         }
 
         List<RowData> expected = new ArrayList<>();
-        Arrays.stream(changes).forEach(change -> rows.format(change, new ListCollector<>(expected)));
+        Arrays.stream(changes)
+                .forEach(change -> rows.format(change, new ListCollector<>(expected)));
         assertThat(expected).hasSize(11).allMatch(GenericRowData.class::isInstance);
         assertThat(read).isEqualTo(expected);
     }
@@ -81,7 +95,9 @@ class FlinkReadersTest {
         List<RowType.RowField> fields =
                 new ArrayList<>(Formats.rowData(table.definition()).rowType().getFields());
         if (!name.equals("debezium")) {
-            fields.set(table.definition().indexOf("stamp"), new RowType.RowField("stamp", new TimestampType(3)));
+            fields.set(
+                    table.definition().indexOf("stamp"),
+                    new RowType.RowField("stamp", new TimestampType(3)));
         }
         fields.set(0, new RowType.RowField("id", fields.get(0).getType().copy(true)));
         return new RowType(fields);
@@ -96,7 +112,8 @@ class FlinkReadersTest {
                             data, List.of(), info, false, false, TimestampFormat.SQL);
             case "canal" -> CanalJsonDeserializationSchema.builder(data, List.of(), info).build();
             default ->
-                    new MaxwellJsonDeserializationSchema(data, List.of(), info, false, TimestampFormat.SQL);
+                    new MaxwellJsonDeserializationSchema(
+                            data, List.of(), info, false, TimestampFormat.SQL);
         };
     }
 }

@@ -19,7 +19,8 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class JsonFormatsTest {
-    private final TestTable t = TestTable.of("CREATE TABLE shop.t (id INT PRIMARY KEY, n VARCHAR(10))");
+    private final TestTable t =
+            TestTable.of("CREATE TABLE shop.t (id INT PRIMARY KEY, n VARCHAR(10))");
 
     private static List<String> text(JsonFormat format, DataChangeInfo... changes) {
         return Outputs.of(format, changes).stream()
@@ -57,11 +58,13 @@ class JsonFormatsTest {
             t.ddl("DROP TABLE t")
         };
         for (String name : Formats.names()) {
-            assertThat(Outputs.of(Formats.named(name), changes)).hasSize(name.equals("json") ? 3 : 0);
+            assertThat(Outputs.of(Formats.named(name), changes))
+                    .hasSize(name.equals("json") ? 3 : 0);
             List<String> messages = Outputs.of(Formats.named(name).schemaChanges(true), changes);
             assertThat(messages).hasSize(3).noneMatch(json -> json.contains("\n"));
             for (String json : messages) {
-                assertThat(new ObjectMapper().readTree(json).findValuesAsText("table")).contains("t");
+                assertThat(new ObjectMapper().readTree(json).findValuesAsText("table"))
+                        .contains("t");
             }
         }
     }
@@ -70,52 +73,87 @@ class JsonFormatsTest {
     void keyChangeIsSplitWhereConsumersExpectIt() {
         DataChangeInfo move = t.update(t.row(1, "a"), "id", 2);
 
-        assertThat(Formats.names().stream().map(name -> Outputs.of(Formats.named(name), move).size()))
+        assertThat(
+                        Formats.names().stream()
+                                .map(name -> Outputs.of(Formats.named(name), move).size()))
                 .containsExactly(1, 2, 2, 1, 1);
         assertThat(Outputs.of(Formats.canal().keyedWithTombstones(), move))
                 .extracting(KeyedMessage::keyText, message -> message.value() == null)
                 .containsExactly(
-                        tuple("{\"id\":\"1\"}", false), tuple("{\"id\":\"1\"}", true), tuple("{\"id\":\"2\"}", false));
-        assertThat(Outputs.of(Formats.json().keyedWithTombstones(), TestTable.of("CREATE TABLE k (a INT)").delete(1)))
+                        tuple("{\"id\":\"1\"}", false),
+                        tuple("{\"id\":\"1\"}", true),
+                        tuple("{\"id\":\"2\"}", false));
+        assertThat(
+                        Outputs.of(
+                                Formats.json().keyedWithTombstones(),
+                                TestTable.of("CREATE TABLE k (a INT)").delete(1)))
                 .extracting(KeyedMessage::keyText)
                 .containsExactly((String) null);
     }
 
     @Test
     void optionsChangeOnlyTheirOwnValues() {
-        TestTable times = TestTable.of("CREATE TABLE x (p DECIMAL(5,2), d DATE, z DATE, dt DATETIME(3), ts TIMESTAMP)");
-        DataChangeInfo row = times.insert(12.3, "2024-10-17", "0000-00-00", "2024-10-17 11:21:15", "2024-10-17 11:21:15");
+        TestTable times =
+                TestTable.of(
+                        "CREATE TABLE x (p DECIMAL(5,2), d DATE, z DATE, dt DATETIME(3), ts TIMESTAMP)");
+        DataChangeInfo row =
+                times.insert(
+                        12.3,
+                        "2024-10-17",
+                        "0000-00-00",
+                        "2024-10-17 11:21:15",
+                        "2024-10-17 11:21:15");
         JsonFormat plain = Formats.flat();
         JsonFormat shanghai = plain.zone(ZoneId.of("Asia/Shanghai"));
 
         assertThat(text(shanghai.decimalsAsNumbers().invalidDatesAsNull(), row).get(0))
-                .contains("{'p':12.30,'d':'2024-10-17','z':null,'dt':'2024-10-17 11:21:15.000','ts':'2024-10-17T19:21:15+08:00'}");
-        assertThat(text(shanghai.datePattern("yyyy年M月d日").dateTimePattern("HH:mm").timestampPattern("HH:mm"), row).get(0))
+                .contains(
+                        "{'p':12.30,'d':'2024-10-17','z':null,'dt':'2024-10-17 11:21:15.000','ts':'2024-10-17T19:21:15+08:00'}");
+        assertThat(
+                        text(
+                                        shanghai.datePattern("yyyy年M月d日")
+                                                .dateTimePattern("HH:mm")
+                                                .timestampPattern("HH:mm"),
+                                        row)
+                                .get(0))
                 .contains("'d':'2024年10月17日','z':'0000-00-00','dt':'11:21','ts':'19:21'}");
         assertThat(text(plain, row).get(0)).contains("'p':'12.30'", "'ts':'2024-10-17T11:21:15Z'");
         assertThat(text(Formats.debezium().stockEncodings(), row).get(0))
-                .contains("{'p':'BM4=','d':20013,'z':null,'dt':1729164075000,'ts':'2024-10-17T11:21:15Z'}");
+                .contains(
+                        "{'p':'BM4=','d':20013,'z':null,'dt':1729164075000,'ts':'2024-10-17T11:21:15Z'}");
     }
 
     @Test
     void canalAndMaxwellHaveStockEncodings() {
-        TestTable odd = TestTable.of("CREATE TABLE x (b BIT(1), e ENUM('r','w'), s SET('a','b'), r BLOB, j JSON, g GEOMETRY)");
-        Geometry point = Geometry.of(0, HexFormat.of().parseHex("010100000000000000000008400000000000000440"));
+        TestTable odd =
+                TestTable.of(
+                        "CREATE TABLE x (b BIT(1), e ENUM('r','w'), s SET('a','b'), r BLOB, j JSON, g GEOMETRY)");
+        Geometry point =
+                Geometry.of(
+                        0, HexFormat.of().parseHex("010100000000000000000008400000000000000440"));
         DataChangeInfo row = odd.snapshot(true, "w", "a,b", new byte[] {65, -1}, "[1]", point);
 
         assertThat(text(Formats.canal().stockEncodings(), row).get(0))
                 .contains("{'b':'1','e':'2','s':'3','r':'Aÿ','j':'[1]',");
         assertThat(text(Formats.maxwell().stockEncodings(), row).get(0))
-                .contains("'bootstrap-insert'", "{'b':1,'e':'w','s':['a','b'],'r':'Qf8=','j':[1],'g':'POINT (3 2.5)'}");
+                .contains(
+                        "'bootstrap-insert'",
+                        "{'b':1,'e':'w','s':['a','b'],'r':'Qf8=','j':[1],'g':'POINT (3 2.5)'}");
     }
 
     @Test
     void mistakesAreRefusedAtOnce() {
-        assertThat(text(Formats.named(" Canal-JSON "), t.insert(1, "a")).get(0)).contains("'isDdl'");
-        assertThatThrownBy(() -> Formats.named("debezum")).hasMessageContaining("Did you mean 'debezium'?");
-        assertThatThrownBy(() -> Formats.json().datePattern("YYYY-MM-dd")).hasMessageContaining("write yyyy");
-        assertThatThrownBy(() -> Formats.json().dateTimePattern("hh:mm")).hasMessageContaining("write HH");
-        assertThatThrownBy(() -> Formats.json().datePattern("HH")).hasMessageContaining("no pattern for a DATE");
-        assertThatThrownBy(() -> Formats.json().stockEncodings()).hasMessageContaining("no stock encodings");
+        assertThat(text(Formats.named(" Canal-JSON "), t.insert(1, "a")).get(0))
+                .contains("'isDdl'");
+        assertThatThrownBy(() -> Formats.named("debezum"))
+                .hasMessageContaining("Did you mean 'debezium'?");
+        assertThatThrownBy(() -> Formats.json().datePattern("YYYY-MM-dd"))
+                .hasMessageContaining("write yyyy");
+        assertThatThrownBy(() -> Formats.json().dateTimePattern("hh:mm"))
+                .hasMessageContaining("write HH");
+        assertThatThrownBy(() -> Formats.json().datePattern("HH"))
+                .hasMessageContaining("no pattern for a DATE");
+        assertThatThrownBy(() -> Formats.json().stockEncodings())
+                .hasMessageContaining("no stock encodings");
     }
 }

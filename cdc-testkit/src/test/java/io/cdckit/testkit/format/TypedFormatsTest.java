@@ -99,15 +99,38 @@ class TypedFormatsTest {
         Instant paid = Instant.parse("2025-06-14T00:50:01Z");
         RowImage row =
                 orders.row(
-                        0, 29, "12.3", "in transit", "in-transit,已付", "0000-00-00", paid, "-25:00:00",
-                        token.toString(), "{\"city\":\"杭州\",\"since\":\"" + paid + "\"}", "[\"PT1S\"]", "{\"tax\":0.1}");
+                        0,
+                        29,
+                        "12.3",
+                        "in transit",
+                        "in-transit,已付",
+                        "0000-00-00",
+                        paid,
+                        "-25:00:00",
+                        token.toString(),
+                        "{\"city\":\"杭州\",\"since\":\"" + paid + "\"}",
+                        "[\"PT1S\"]",
+                        "{\"tax\":0.1}");
 
-        assertThat(Outputs.of(Formats.pojo(Order.class), orders.announce(), orders.insert(row), orders.delete(row)))
+        assertThat(
+                        Outputs.of(
+                                Formats.pojo(Order.class),
+                                orders.announce(),
+                                orders.insert(row),
+                                orders.delete(row)))
                 .containsExactly(
                         new Order(
-                                29, new BigDecimal("12.30"), 0, Status.IN_TRANSIT,
-                                List.of(Status.IN_TRANSIT, Status.PAID), null, paid, Duration.ofHours(-25), token,
-                                new Address("杭州", paid), List.of(Duration.ofSeconds(1)),
+                                29,
+                                new BigDecimal("12.30"),
+                                0,
+                                Status.IN_TRANSIT,
+                                List.of(Status.IN_TRANSIT, Status.PAID),
+                                null,
+                                paid,
+                                Duration.ofHours(-25),
+                                token,
+                                new Address("杭州", paid),
+                                List.of(Duration.ofSeconds(1)),
                                 Map.of("tax", new BigDecimal("0.1"))));
     }
 
@@ -115,15 +138,25 @@ class TypedFormatsTest {
     void tablesOfDifferentShapesMergeByName() {
         TestTable a = TestTable.of("CREATE TABLE a (id INT PRIMARY KEY, name TEXT, discount INT)");
         TestTable b = TestTable.of("CREATE TABLE b (nick TEXT, id BIGINT UNSIGNED PRIMARY KEY)");
-        DataChangeInfo[] changes = {a.insert(1, " x ", 5), b.update(b.row("y", 2), "nick", "z"), b.delete("z", 2)};
+        DataChangeInfo[] changes = {
+            a.insert(1, " x ", 5), b.update(b.row("y", 2), "nick", "z"), b.delete("z", 2)
+        };
 
         assertThat(Outputs.of(Formats.pojo(Bean.class).optional("discount").changes(), changes))
-                .extracting(TypedChange::operation, c -> c.row().id, c -> c.row().getName(), c -> c.row().discount, c -> c.before() != null)
+                .extracting(
+                        TypedChange::operation,
+                        c -> c.row().id,
+                        c -> c.row().getName(),
+                        c -> c.row().discount,
+                        c -> c.before() != null)
                 .containsExactly(
                         tuple(Operation.INSERT, 1L, "x", 5, false),
                         tuple(Operation.UPDATE, 2L, "z", null, true),
                         tuple(Operation.DELETE, 2L, "z", null, true));
-        RowType type = row(DataTypes.FIELD("discount", DataTypes.INT()), DataTypes.FIELD("ID", DataTypes.BIGINT()));
+        RowType type =
+                row(
+                        DataTypes.FIELD("discount", DataTypes.INT()),
+                        DataTypes.FIELD("ID", DataTypes.BIGINT()));
         assertThat(Outputs.of(Formats.rowData(type).optional("discount"), changes))
                 .extracting(RowData::getRowKind, r -> r.isNullAt(0), r -> r.getLong(1))
                 .containsExactly(
@@ -145,19 +178,28 @@ class TypedFormatsTest {
 
         assertThatThrownBy(() -> Outputs.of(Formats.pojo(Small.class), big))
                 .isInstanceOf(ConversionException.class)
-                .hasMessageContainingAll("column 'id' of shop.t at " + big.position(), "Small.id (int)", "use Long")
+                .hasMessageContainingAll(
+                        "column 'id' of shop.t at " + big.position(), "Small.id (int)", "use Long")
                 .hasMessageNotContaining("98765432109");
         assertThatThrownBy(() -> Outputs.of(Formats.pojo(Small.class), t.insert(null, null)))
                 .hasMessageContaining("Use Integer");
-        assertThatThrownBy(() -> Outputs.of(Formats.pojo(Bean.class), TestTable.of("CREATE TABLE b (id INT, nmae TEXT)").insert(1, "")))
+        assertThatThrownBy(
+                        () ->
+                                Outputs.of(
+                                        Formats.pojo(Bean.class),
+                                        TestTable.of("CREATE TABLE b (id INT, nmae TEXT)")
+                                                .insert(1, "")))
                 .hasMessageContainingAll("Bean.name", "Did you mean 'nmae'?");
     }
 
     @Test
     void wallClockBecomesAnInstantOnlyInAZone() {
-        DataChangeInfo change = TestTable.of("CREATE TABLE t (id INT, at DATETIME)").insert(1, "2025-06-14 08:00:00");
+        DataChangeInfo change =
+                TestTable.of("CREATE TABLE t (id INT, at DATETIME)")
+                        .insert(1, "2025-06-14 08:00:00");
 
-        assertThatThrownBy(() -> Outputs.of(Formats.pojo(Small.class), change)).hasMessageContaining("zone(...)");
+        assertThatThrownBy(() -> Outputs.of(Formats.pojo(Small.class), change))
+                .hasMessageContaining("zone(...)");
         assertThat(Outputs.of(Formats.pojo(Small.class).zone(ZoneOffset.ofHours(8)), change))
                 .containsExactly(new Small(1, Instant.parse("2025-06-14T00:00:00Z")));
     }
@@ -167,8 +209,10 @@ class TypedFormatsTest {
         assertThat(TypeInformation.of(new TypeHint<TypedChange<Order>>() {}))
                 .isEqualTo(Formats.pojo(Order.class).changes().producedType());
         assertThat(TypeInformation.of(Small.class)).isEqualTo(PojoTypeFactory.of(Small.class));
-        assertThatThrownBy(() -> Formats.pojo(WithSet.class)).hasMessageContainingAll("WithSet.tags", "Use a List");
-        assertThatThrownBy(() -> Formats.pojo(Hidden.class)).hasMessageContaining("Make it a public record");
+        assertThatThrownBy(() -> Formats.pojo(WithSet.class))
+                .hasMessageContainingAll("WithSet.tags", "Use a List");
+        assertThatThrownBy(() -> Formats.pojo(Hidden.class))
+                .hasMessageContaining("Make it a public record");
     }
 
     @ParameterizedTest
@@ -204,20 +248,26 @@ class TypedFormatsTest {
 
     @Test
     void rowDataNeverNullsRoundsOrForgetsSilently() {
-        TestTable t = TestTable.of("CREATE TABLE t (id INT PRIMARY KEY, p DECIMAL(9,3), at DATETIME(6), span TIME)");
-        DataChangeInfo change = t.insert(1, "1234.567", "2025-06-14 08:00:00.000001", LocalTime.NOON);
+        TestTable t =
+                TestTable.of(
+                        "CREATE TABLE t (id INT PRIMARY KEY, p DECIMAL(9,3), at DATETIME(6), span TIME)");
+        DataChangeInfo change =
+                t.insert(1, "1234.567", "2025-06-14 08:00:00.000001", LocalTime.NOON);
 
         for (DataTypes.Field narrow :
                 List.of(
                         DataTypes.FIELD("p", DataTypes.DECIMAL(5, 3)),
                         DataTypes.FIELD("p", DataTypes.DECIMAL(9, 2)),
                         DataTypes.FIELD("at", DataTypes.TIMESTAMP(3)))) {
-            assertThatThrownBy(() -> Outputs.of(Formats.rowData(row(narrow)), change)).hasMessageContaining("more digits");
+            assertThatThrownBy(() -> Outputs.of(Formats.rowData(row(narrow)), change))
+                    .hasMessageContaining("more digits");
         }
         assertThat(Outputs.of(Formats.rowData(t.definition()), t.update(change.row(), "id", 2)))
                 .extracting(RowData::getRowKind)
                 .containsExactly(RowKind.DELETE, RowKind.INSERT);
-        assertThatThrownBy(() -> Outputs.of(Formats.rowData(t.definition()), t.truncate())).hasMessageContaining("ignoreTruncate()");
-        assertThat(Outputs.of(Formats.rowData(t.definition()).ignoreTruncate(), t.truncate())).isEmpty();
+        assertThatThrownBy(() -> Outputs.of(Formats.rowData(t.definition()), t.truncate()))
+                .hasMessageContaining("ignoreTruncate()");
+        assertThat(Outputs.of(Formats.rowData(t.definition()).ignoreTruncate(), t.truncate()))
+                .isEmpty();
     }
 }

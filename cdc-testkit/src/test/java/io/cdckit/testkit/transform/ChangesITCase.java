@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -41,7 +40,11 @@ class ChangesITCase {
         StreamExecutionEnvironment env = LocalJob.environment(2);
         DataChangeInfo tooBig = users.insert(1L << 40, "555", null);
         DataStream<DataChangeInfo> changes =
-                env.fromData(DataChangeInfo.typeInfo(), users.insert(1, "555", "01:00"), tooBig, users.insert(2, null, null));
+                env.fromData(
+                        DataChangeInfo.typeInfo(),
+                        users.insert(1, "555", "01:00"),
+                        tooBig,
+                        users.insert(2, null, null));
         Transforms masks = Transforms.builder().mask("shop.users", "phone").build();
         Routed<User> routed = Changes.tryFormat(changes, masks.into(Formats.pojo(User.class)));
         Collected<User> records = Collected.from(routed.records().rebalance());
@@ -53,17 +56,23 @@ class ChangesITCase {
 
         assertThat(routed.records().getParallelism()).isEqualTo(changes.getParallelism());
         assertThat(records.list())
-                .containsExactlyInAnyOrder(new User(1, "****", Duration.ofHours(1)), new User(2, null, null));
+                .containsExactlyInAnyOrder(
+                        new User(1, "****", Duration.ofHours(1)), new User(2, null, null));
         assertThat(failures.list())
-                .extracting(ConversionFailure::column, ConversionFailure::position, f -> f.change().row().get("phone"))
+                .extracting(
+                        ConversionFailure::column,
+                        ConversionFailure::position,
+                        f -> f.change().row().get("phone"))
                 .containsExactly(tuple("id", tooBig.position(), "****"));
     }
 
     @Test
-    void masksAndKeyedStateSurviveARenameAndARescaledRestore(@TempDir Path directory) throws Exception {
+    void masksAndKeyedStateSurviveARenameAndARescaledRestore(@TempDir Path directory)
+            throws Exception {
         INPUT.addAll(
                 List.of(
-                        users.ddl("ALTER TABLE users RENAME TO people, RENAME COLUMN phone TO mobile"),
+                        users.ddl(
+                                "ALTER TABLE users RENAME TO people, RENAME COLUMN phone TO mobile"),
                         users.insert(1, "555", "01:00")));
         StreamExecutionEnvironment env = LocalJob.environment(1);
         Collected<String> first = pipeline(env);
@@ -115,10 +124,13 @@ class ChangesITCase {
         @Override
         public String map(DataChangeInfo change) throws Exception {
             ValueState<DataChangeInfo> last =
-                    getRuntimeContext().getState(new ValueStateDescriptor<>("last", DataChangeInfo.class));
+                    getRuntimeContext()
+                            .getState(new ValueStateDescriptor<>("last", DataChangeInfo.class));
             DataChangeInfo previous = last.value();
             last.update(change);
-            return (previous == null ? "nothing" : previous.getData()) + " then " + change.getData();
+            return (previous == null ? "nothing" : previous.getData())
+                    + " then "
+                    + change.getData();
         }
     }
 }
