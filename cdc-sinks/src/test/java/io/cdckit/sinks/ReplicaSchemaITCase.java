@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cdckit.model.DataChangeInfo;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,7 +41,11 @@ class ReplicaSchemaITCase {
                     sink.write(feed.run(change));
                     feed.assertEqual();
                 }
-                sink.write(feed.run("INSERT INTO t (id, b, e) VALUES (3, 18000000000000000000, 'r')", "CREATE TABLE gone (id INT)", "DROP TABLE gone"));
+                sink.write(
+                        feed.run(
+                                "INSERT INTO t (id, b, e) VALUES (3, 18000000000000000000, 'r')",
+                                "CREATE TABLE gone (id INT)",
+                                "DROP TABLE gone"));
             }
             try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica().build())) {
                 sink.write(feed.log);
@@ -61,8 +67,13 @@ class ReplicaSchemaITCase {
             }
             for (String change : CHANGES) {
                 List<DataChangeInfo> changes = feed.run(change);
-                link.cutAfter(change.startsWith("TRUNCATE") ? "TRUNCATE TABLE" : change.startsWith("RENAME") || change.endsWith("TO u") ? "RENAME T" : "ALTER TABLE");
-                try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica(link.url()).retryFor(java.time.Duration.ZERO).build())) {
+                link.cutAfter(
+                        Stream.of("TRUNCATE", "RENAME T", "DROP INDEX")
+                                .filter(change::contains)
+                                .findFirst()
+                                .orElse("ALTER TABLE"));
+                try (Driven<DataChangeInfo> sink =
+                        Driven.restore(feed.replica(link.url()).retryFor(Duration.ZERO).build())) {
                     assertThatThrownBy(() -> sink.write(changes)).hasMessageContaining("Gave up");
                 }
                 try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica().build())) {
@@ -77,16 +88,17 @@ class ReplicaSchemaITCase {
     void followsPartitionsAndComputedColumnsOnMySql() throws Exception {
         try (Feed feed = new Feed(Target.MYSQL);
                 Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
-            sink.write(feed.run(
-                    "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9) CHARSET latin1) PARTITION BY RANGE (id) (PARTITION a VALUES LESS THAN (10), PARTITION b VALUES LESS THAN (20))",
-                    "INSERT INTO t VALUES (1, 'é'), (11, '12x')",
-                    "ALTER TABLE t ADD PARTITION (PARTITION c VALUES LESS THAN (30))",
-                    "INSERT INTO t VALUES (21, '7')",
-                    "ALTER TABLE t CONVERT TO CHARACTER SET utf8mb4",
-                    "ALTER TABLE t DROP PARTITION a",
-                    "ALTER TABLE t ADD twice INT AS (id * 2), ADD doc JSON DEFAULT (JSON_ARRAY()), MODIFY v INT",
-                    "ALTER TABLE t REMOVE PARTITIONING",
-                    "INSERT INTO t (id) VALUES (99)"));
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9) CHARSET latin1) PARTITION BY RANGE (id) (PARTITION a VALUES LESS THAN (10), PARTITION b VALUES LESS THAN (20))",
+                            "INSERT INTO t VALUES (1, 'é'), (11, '12x')",
+                            "ALTER TABLE t ADD PARTITION (PARTITION c VALUES LESS THAN (30))",
+                            "INSERT INTO t VALUES (21, '7')",
+                            "ALTER TABLE t CONVERT TO CHARACTER SET utf8mb4",
+                            "ALTER TABLE t DROP PARTITION a",
+                            "ALTER TABLE t ADD twice INT AS (id * 2), ADD doc JSON DEFAULT (JSON_ARRAY()), MODIFY v INT",
+                            "ALTER TABLE t REMOVE PARTITIONING",
+                            "INSERT INTO t (id) VALUES (99)"));
             feed.assertEqual();
         }
     }
@@ -98,13 +110,20 @@ class ReplicaSchemaITCase {
                 Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
             sink.write(feed.run(START));
             for (String shadow : List.of("_t_gho", "_t_new")) {
-                sink.write(feed.run(
-                        "CREATE TABLE " + shadow + " LIKE t",
-                        "ALTER TABLE " + shadow + " ADD by" + shadow + " INT NOT NULL DEFAULT 5 AFTER id",
-                        "INSERT INTO " + shadow + " (id, a, b, price, label) SELECT id, a, b, price, label FROM t",
-                        "RENAME TABLE t TO _t_old, " + shadow + " TO t",
-                        "DROP TABLE _t_old",
-                        "UPDATE t SET b = a WHERE id = 2"));
+                sink.write(
+                        feed.run(
+                                "CREATE TABLE " + shadow + " LIKE t",
+                                "ALTER TABLE "
+                                        + shadow
+                                        + " ADD by"
+                                        + shadow
+                                        + " INT NOT NULL DEFAULT 5 AFTER id",
+                                "INSERT INTO "
+                                        + shadow
+                                        + " (id, a, b, price, label) SELECT id, a, b, price, label FROM t",
+                                "RENAME TABLE t TO _t_old, " + shadow + " TO t",
+                                "DROP TABLE _t_old",
+                                "UPDATE t SET b = a WHERE id = 2"));
                 feed.assertEqual();
             }
             assertThat(feed.targetTables()).containsExactly("t");
@@ -130,7 +149,9 @@ class ReplicaSchemaITCase {
             feed.target.execute("CREATE TABLE taken (mine INT)");
             sink.write(feed.run(START)).write(feed.run("CREATE TABLE _other LIKE t"));
             List<String> before = feed.lines("SELECT * FROM t ORDER BY id");
-            assertThatThrownBy(() -> sink.write(feed.run(change))).isInstanceOf(SinkException.class).hasMessageContainingAll("cannot be followed", reason);
+            assertThatThrownBy(() -> sink.write(feed.run(change)))
+                    .isInstanceOf(SinkException.class)
+                    .hasMessageContainingAll("cannot be followed", reason);
             assertThat(feed.lines("SELECT * FROM t ORDER BY id")).isEqualTo(before);
             assertThat(feed.lines("SELECT mine FROM taken")).isEmpty();
         }
@@ -140,13 +161,20 @@ class ReplicaSchemaITCase {
     @EnumSource
     void additiveOnlyGains(Target kind) throws Exception {
         try (Feed feed = new Feed(kind);
-                Driven<DataChangeInfo> sink = Driven.start(feed.replica().schemaChanges(SchemaChanges.ADDITIVE).build())) {
-            sink.write(feed.run(START)).write(feed.run(
-                    "ALTER TABLE t DROP a, RENAME COLUMN b TO c, MODIFY label VARCHAR(30), ADD tier INT NOT NULL DEFAULT 7",
-                    "INSERT INTO t VALUES (3, 300, 3, 'a much longer label', 8)",
-                    "DROP TABLE t"));
+                Driven<DataChangeInfo> sink =
+                        Driven.start(
+                                feed.replica().schemaChanges(SchemaChanges.ADDITIVE).build())) {
+            sink.write(feed.run(START))
+                    .write(
+                            feed.run(
+                                    "ALTER TABLE t DROP a, RENAME COLUMN b TO c, MODIFY label VARCHAR(30), ADD tier INT NOT NULL DEFAULT 7",
+                                    "INSERT INTO t VALUES (3, 300, 3, 'a much longer label', 8)",
+                                    "DROP TABLE t"));
             assertThat(feed.lines("SELECT id, a, b, c, tier, label FROM t ORDER BY id"))
-                    .containsExactly("1 10 100 100 7 x ", "2 20 null null 7 longer", "3 null null 300 8 a much longer label");
+                    .containsExactly(
+                            "1 10 100 100 7 x ",
+                            "2 20 null null 7 longer",
+                            "3 null null 300 8 a much longer label");
         }
     }
 
@@ -154,19 +182,29 @@ class ReplicaSchemaITCase {
     @EnumSource
     void ignoreLeavesTheShapeAlone(Target kind) throws Exception {
         try (Feed feed = new Feed(kind);
-                Driven<DataChangeInfo> sink = Driven.start(feed.replica().schemaChanges(SchemaChanges.IGNORE).build())) {
-            sink.write(feed.run(START)).write(feed.run("ALTER TABLE t DROP a, ADD tier INT", "INSERT INTO t VALUES (3, 300, 3, 'c', 8)"));
-            assertThat(feed.lines("SELECT * FROM t WHERE id = 3")).containsExactly("3 null 300 3.000 c");
-            assertThat(feed.differences(feed.replica().schemaChanges(SchemaChanges.IGNORE))).isEmpty();
+                Driven<DataChangeInfo> sink =
+                        Driven.start(feed.replica().schemaChanges(SchemaChanges.IGNORE).build())) {
+            sink.write(feed.run(START))
+                    .write(
+                            feed.run(
+                                    "ALTER TABLE t DROP a, ADD tier INT",
+                                    "INSERT INTO t VALUES (3, 300, 3, 'c', 8)"));
+            assertThat(feed.lines("SELECT * FROM t WHERE id = 3"))
+                    .containsExactly("3 null 300 3.000 c");
+            assertThat(feed.differences(feed.replica().schemaChanges(SchemaChanges.IGNORE)))
+                    .isEmpty();
         }
     }
 
     @Test
     void failStopsAtColumnsButNotAtIndexesAndCanBeResumed() throws Exception {
         try (Feed feed = new Feed(Target.MYSQL)) {
-            try (Driven<DataChangeInfo> sink = Driven.start(feed.replica().schemaChanges(SchemaChanges.FAIL).build())) {
+            try (Driven<DataChangeInfo> sink =
+                    Driven.start(feed.replica().schemaChanges(SchemaChanges.FAIL).build())) {
                 sink.write(feed.run(START)).write(feed.run("CREATE INDEX by_b ON t (b)"));
-                assertThatThrownBy(() -> sink.write(feed.run("ALTER TABLE t DROP b"))).isInstanceOf(SinkException.class).hasMessageContaining("fail on schema changes");
+                assertThatThrownBy(() -> sink.write(feed.run("ALTER TABLE t DROP b")))
+                        .isInstanceOf(SinkException.class)
+                        .hasMessageContaining("fail on schema changes");
             }
             try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica().build())) {
                 sink.write(feed.log);
@@ -180,11 +218,12 @@ class ReplicaSchemaITCase {
     void oddNamesStayText(Target kind) throws Exception {
         try (Feed feed = new Feed(kind);
                 Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
-            sink.write(feed.run(
-                    "CREATE TABLE t (`a``b\"c'; --?` INT PRIMARY KEY, `%s {d 1} $1\\` VARCHAR(40) COMMENT '''; DROP TABLE t')",
-                    "INSERT INTO t VALUES (1, '''); DROP TABLE t; -- \\\\ ? {fn x} $$'), (2, '\\t\\n')",
-                    "ALTER TABLE t ADD `新 列` VARCHAR(9) DEFAULT '?''\\\\'",
-                    "DELETE FROM t LIMIT 1"));
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE t (`a``b\"c'; --?` INT PRIMARY KEY, `%s {d 1} $1\\` VARCHAR(40) COMMENT '''; DROP TABLE t')",
+                            "INSERT INTO t VALUES (1, '''); DROP TABLE t; -- \\\\ ? {fn x} $$'), (2, '\\t\\n')",
+                            "ALTER TABLE t ADD `新 列` VARCHAR(9) DEFAULT '?''\\\\'",
+                            "DELETE FROM t LIMIT 1"));
             feed.assertEqual();
         }
     }

@@ -50,7 +50,10 @@ final class MySqlFaults {
                 || state.startsWith("23")
                 || ROW.contains(code)
                 || Fault.message(error).endsWith("approximate numeric value")) {
-            return Fault.of(Kind.ROW, error, Fault.opening(error).replaceFirst(" for column$", "") + culprit(error));
+            return Fault.of(
+                    Kind.ROW,
+                    error,
+                    Fault.opening(error).replaceFirst(" for column$", "") + culprit(error));
         }
         return Fault.of(Kind.SET_UP, error, Fault.opening(error));
     }
@@ -69,7 +72,7 @@ final class MySqlFaults {
 
     private static String fix(int code) {
         return switch (code) {
-            case 1045 -> "Check the user and the password.";
+            case 1045, 1524 -> "Check the user and the password.";
             case 1044, 1142, 1143, 1227, 1370 -> "GRANT that privilege to the sink's user.";
             case 1049 -> "Create the database, or correct its name.";
             case 1046 -> "Name a database in the URL or in the statement.";

@@ -117,7 +117,9 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** Runs a statement once for each set of parameters, in as few round trips as the driver can. */
+    /**
+     * Runs a statement once for each set of parameters, in as few round trips as the driver can.
+     */
     public void batch(String sql, List<@Nullable Object[]> rows) throws SQLException {
         try (PreparedStatement statement = connection().prepareStatement(sql)) {
             for (@Nullable Object[] row : rows) {
@@ -175,8 +177,10 @@ public final class Session implements AutoCloseable {
         if (exists(table)) {
             return;
         }
-        locked(new TableId(table.database(), ""), () -> {
- createDatabase(table.database());
+        locked(
+                new TableId(table.database(), ""),
+                () -> {
+                    createDatabase(table.database());
                     if (!exists(table)) {
                         for (String statement : statements) {
                             execute(statement);
@@ -211,17 +215,30 @@ public final class Session implements AutoCloseable {
         connection().commit();
     }
 
-    
-
     /** Sorts an error, looking through the wrapper that a driver puts around a batch's. */
     public Fault diagnose(SQLException error) {
         SQLException cause = error;
-        while (cause instanceof BatchUpdateException && cause.getCause() instanceof SQLException inner) {
+        while (cause instanceof BatchUpdateException
+                && cause.getCause() instanceof SQLException inner) {
             cause = inner;
         }
-        return cause instanceof BadValue
-                ? Fault.of(Fault.Kind.ROW, cause, Fault.message(cause))
-                : dialect.diagnose(cause);
+        if (cause instanceof BadValue) {
+            return Fault.of(Fault.Kind.ROW, cause, Fault.message(cause));
+        }
+        // A driver's own clean-up can fail after a lost connection, and hide that.
+        Fault fault = dialect.diagnose(cause);
+        return fault.kind() == Fault.Kind.SET_UP && fault.sqlState().startsWith("S1") && isLost()
+                ? Fault.of(Fault.Kind.PASSING, cause, "The connection was lost")
+                : fault;
+    }
+
+    private boolean isLost() {
+        Connection current = connection;
+        try {
+            return current != null && current.isClosed();
+        } catch (SQLException e) {
+            return true;
+        }
     }
 
     /** Ends the transaction, by any means. */
