@@ -223,7 +223,8 @@ final class Alteration {
         if (type.kind() != ValueKind.TEXT || !(slot.declared || convert)) {
             return;
         }
-        if (convert && !Charsets.BINARY.equals(type.charset())) {
+        boolean binaryOrder = Charsets.ANY_BIN.equals(type.collation());
+        if (convert && !binaryOrder && !Charsets.BINARY.equals(type.charset())) {
             type =
                     slot.declared
                             ? Types.inCharset(type, collation)

@@ -19,6 +19,8 @@ public final class Definitions {
      * A table's full definition as the server has it now; null if there is no such table, or it is
      * a view. It needs only {@code SELECT} on the table, and leaves the connection's settings as
      * they were.
+     *
+     * @throws IllegalArgumentException if the server's definition is not understood
      */
     public static @Nullable TableDefinition read(Connection connection, TableId table)
             throws SQLException {

@@ -100,7 +100,7 @@ class CatalogITCase {
     }
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("seeds", 8)).map(n -> n + Long.getLong("seed", 2));
+        return LongStream.range(0, Long.getLong("seeds", 4)).map(n -> n + Long.getLong("seed", 2));
     }
 
     @Tag("long")

@@ -101,14 +101,14 @@ final class RandomDdl {
             case 0, 1, 2 ->
                     "ADD " + maybe(2, "COLUMN ") + freeName() + " " + definition() + placement();
             case 3 -> "DROP " + one + maybe(4, ", ADD " + one + " INT");
-            case 4, 5 -> "MODIFY " + one + " " + definition() + placement();
+            case 4, 5 -> "MODIFY " + one + " " + redefinition(one) + placement();
             case 6 ->
                     "CHANGE "
                             + one
                             + " "
                             + pick(COLUMNS)
                             + " "
-                            + pick("INT", definition())
+                            + pick("INT", redefinition(one))
                             + placement();
             case 7 ->
                     "RENAME COLUMN "
@@ -146,6 +146,19 @@ final class RandomDdl {
         return wide
                 ? "FORCE"
                 : "CONVERT TO " + pick(CHARSETS).replaceAll("binary|utf16", "gb18030");
+    }
+
+    /**
+     * MySQL invents an index prefix for an ENUM or SET that becomes a string, so none does here.
+     */
+    private String redefinition(String name) {
+        boolean labelled =
+                table.columns().stream()
+                        .anyMatch(
+                                column ->
+                                        MySqlText.name(column.name()).equals(name)
+                                                && !column.type().labels().isEmpty());
+        return labelled ? pick("INT", "ENUM('1', 'a', 'new')") : definition();
     }
 
     private String alterColumn() {
