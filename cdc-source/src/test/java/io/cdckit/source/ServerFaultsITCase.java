@@ -37,7 +37,11 @@ class ServerFaultsITCase {
 
     @BeforeAll
     static void startServer() {
-        server = LocalMySql.start("--gtid-mode=OFF", "--enforce-gtid-consistency=OFF", "--net-write-timeout=1");
+        server =
+                LocalMySql.start(
+                        "--gtid-mode=OFF",
+                        "--enforce-gtid-consistency=OFF",
+                        "--net-write-timeout=1");
     }
 
     @AfterAll
@@ -59,11 +63,22 @@ class ServerFaultsITCase {
                 "GRANT SELECT ON " + db.name() + ".* TO cdc",
                 "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
                 fill("t", 1000, "i, 0"));
-        Database account = Database.at(server.url()).user("cdc").password("pa$$ word").tls(Tls.verifyCa(server.dataDirectory().resolve("ca.pem")));
-        recording.start(MySqlCdc.from(account).tables(db.name() + ".*").chunkRows(50).snapshotRowsPerSecond(500), 2);
+        Database account =
+                Database.at(server.url())
+                        .user("cdc")
+                        .password("pa$$ word")
+                        .tls(Tls.verifyCa(server.dataDirectory().resolve("ca.pem")));
+        recording.start(
+                MySqlCdc.from(account)
+                        .tables(db.name() + ".*")
+                        .chunkRows(50)
+                        .snapshotRowsPerSecond(500),
+                2);
         recording.awaitChange("a row", change -> change.operation().isRow());
         server.restart();
-        db.execute("UPDATE t SET v = 1 WHERE id % 10 = 0", "XA START 'x'; DELETE FROM t WHERE id = 7; XA END 'x'; XA PREPARE 'x'");
+        db.execute(
+                "UPDATE t SET v = 1 WHERE id % 10 = 0",
+                "XA START 'x'; DELETE FROM t WHERE id = 7; XA END 'x'; XA PREPARE 'x'");
         recording.drain(db);
         server.restart();
         db.execute("XA COMMIT 'x'", "ALTER TABLE t ADD w INT DEFAULT (id * 2)");
@@ -75,10 +90,13 @@ class ServerFaultsITCase {
     @Test
     void failsOnceItHasWaitedLongEnoughForTheServer() throws Exception {
         db.execute("CREATE TABLE t (id INT PRIMARY KEY)");
-        recording.start(Recording.source(db).reconnectFor(Duration.ofSeconds(1)), 1).awaitSnapshot();
+        recording
+                .start(Recording.source(db).reconnectFor(Duration.ofSeconds(1)), 1)
+                .awaitSnapshot();
         server.stop();
         try {
-            assertThat(recording.job().awaitFailure()).hasStackTraceContaining("could not be read for 1 s");
+            assertThat(recording.job().awaitFailure())
+                    .hasStackTraceContaining("could not be read for 1 s");
         } finally {
             server.restart();
         }
@@ -91,7 +109,8 @@ class ServerFaultsITCase {
         CountDownLatch stall = new CountDownLatch(1);
         recording.hook(change -> stall.await());
         db.execute(fill("t", 4000, "i, REPEAT('x', 10000)"));
-        String dumps = "SELECT id FROM information_schema.processlist WHERE command = 'Binlog Dump'";
+        String dumps =
+                "SELECT id FROM information_schema.processlist WHERE command = 'Binlog Dump'";
         Thread.sleep(2500);
         assertThat(db.column(dumps)).as("connections past the server's write timeout").hasSize(1);
         db.execute("KILL " + db.column(dumps).get(0));
@@ -110,15 +129,25 @@ class ServerFaultsITCase {
         db.execute("INSERT INTO t VALUES (1); FLUSH BINARY LOGS");
         purge();
 
-        assertThat(LogITCase.fault(recording.start(Recording.source(db), 1))).contains("The binlog from binlog.", "has been purged", "Start afresh");
+        assertThat(LogITCase.fault(recording.start(Recording.source(db), 1)))
+                .contains("The binlog from binlog.", "has been purged", "Start afresh");
         try (Recording fresh = new Recording().restarting()) {
-            assertThat(LogITCase.fault(fresh.start(Recording.source(db).start(StartMode.at(before)), 1))).contains("has been purged");
+            assertThat(
+                            LogITCase.fault(
+                                    fresh.start(
+                                            Recording.source(db)
+                                                    .start(StartMode.at(before))
+                                                    .skipPreflight(),
+                                            1)))
+                    .contains("has been purged");
         }
     }
 
     /** MySQL keeps a file until it notices that its reader has gone. */
- private void purge() throws InterruptedException {
-        for (List<String> files; (files = db.column("SHOW BINARY LOGS")).size() > 1; Thread.sleep(100)) {
+    private void purge() throws InterruptedException {
+        for (List<String> files;
+                (files = db.column("SHOW BINARY LOGS")).size() > 1;
+                Thread.sleep(100)) {
             db.execute("PURGE BINARY LOGS TO '" + files.get(files.size() - 1) + "'");
         }
     }
@@ -129,11 +158,17 @@ class ServerFaultsITCase {
                 "CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE journal (id INT) ENGINE MyISAM",
                 "CREATE TRIGGER noted AFTER INSERT ON t FOR EACH ROW INSERT INTO journal SELECT NEW.id FROM DUAL WHERE NEW.id < 5");
         recording.start(Recording.source(db), 1).awaitSnapshot();
-        db.execute("BEGIN; INSERT INTO t VALUES (1); SAVEPOINT s; INSERT INTO t VALUES (2); ROLLBACK TO s; INSERT INTO t VALUES (3); COMMIT");
+        db.execute(
+                "BEGIN; INSERT INTO t VALUES (1); SAVEPOINT s; INSERT INTO t VALUES (2); ROLLBACK TO s; INSERT INTO t VALUES (3); COMMIT");
         recording.drain(db);
-        assertThat(recording.rows()).filteredOn(row -> row.contains(" t ")).containsExactly("INSERT t 1", "INSERT t 3");
+        assertThat(recording.rows())
+                .filteredOn(row -> row.contains(" t "))
+                .containsExactly("INSERT t 1", "INSERT t 3");
 
-        db.execute("BEGIN; SAVEPOINT s; INSERT INTO t VALUES (4)", fill("t", 9000, "i + 10"), "ROLLBACK TO s; INSERT INTO t VALUES (9); COMMIT");
+        db.execute(
+                "BEGIN; SAVEPOINT s; INSERT INTO t VALUES (4)",
+                fill("t", 9000, "i + 10"),
+                "ROLLBACK TO s; INSERT INTO t VALUES (9); COMMIT");
         recording.drain(db);
         recording.assertExact(db);
     }

@@ -1,11 +1,18 @@
 package io.cdckit.source.internal;
 
+import io.cdckit.connect.StartMode;
 import io.cdckit.connect.internal.ChangeSource;
+import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.ReadProgress;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.model.DataChangeInfo;
+import io.cdckit.preflight.internal.Inspection;
 import io.cdckit.source.internal.copy.Pace;
 import io.cdckit.source.internal.server.Reconnector;
+import io.cdckit.source.internal.server.SourceServer;
+import io.cdckit.source.internal.server.StartingPoint;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -33,6 +40,26 @@ public record ExactSource(
 
     Pace pace(int readers) {
         return new Pace(chunkRows, rowsPerSecond / readers);
+    }
+
+    @Override
+    public void check(Inspection inspection) throws SQLException {
+        if (settings.start() instanceof StartMode.AtTime start
+                && !inspection.job().mayResume()
+                && !inspection.failed("grant")
+                && !inspection.failed("log_bin")) {
+            try (SourceServer server =
+                    new SourceServer(settings.database(), settings.serverIds().first())) {
+                if (StartingPoint.fileAt(server, start.time()) == null) {
+                    inspection.error(
+                            "start-position",
+                            "The binlog from " + start.time() + " has been purged.",
+                            Faults.PURGED_FIX);
+                }
+            } catch (IOException e) {
+                throw new SQLException(e.getMessage(), "08000", e);
+            }
+        }
     }
 
     @Override

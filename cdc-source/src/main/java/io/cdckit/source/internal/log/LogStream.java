@@ -71,8 +71,8 @@ public final class LogStream implements Closeable {
     }
 
     /** When the file that is being read was begun. */
-    public long fileCreatedMicros() {
-        return reader.fileCreatedMicros();
+    public long fileCreatedSeconds() {
+        return reader.fileCreatedSeconds();
     }
 
     /** Whether the server has sent more. */

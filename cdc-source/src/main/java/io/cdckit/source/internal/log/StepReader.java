@@ -85,8 +85,8 @@ final class StepReader implements Closeable {
         return gtids.toString();
     }
 
-    long fileCreatedMicros() {
-        return fileCreatedSeconds * 1_000_000;
+    long fileCreatedSeconds() {
+        return fileCreatedSeconds;
     }
 
     boolean ready() throws IOException {

@@ -19,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a new job starts in the log, and the tables as they were there.
@@ -99,9 +100,7 @@ public record StartingPoint(LogPoint point, List<TableId> tables, Catalog catalo
                     "The binlog has no position %s. It ends at %s; SHOW BINARY LOGS lists its files."
                             .formatted(wanted, server.head()));
         }
-        try (LogStream log = server.look(LogOffset.startOf(file))) {
-            log.next();
-            log.next(); // the GTIDs of earlier files
+        try (LogStream log = openFile(server, file)) {
             LogPoint last = log.point();
             while (log.offset().isBefore(wanted)) {
                 Step step = log.next();
@@ -114,28 +113,43 @@ public record StartingPoint(LogPoint point, List<TableId> tables, Catalog catalo
     }
 
     private static LogPoint at(SourceServer server, Instant time) throws SQLException, IOException {
+        String file = fileAt(server, time);
+        if (file == null) {
+            throw server.purged(time.toString());
+        }
         long micros = ChronoUnit.MICROS.between(Instant.EPOCH, time);
         LogOffset end = server.head().offset();
-        List<String> files = server.names();
-        for (String file : Lists.reverse(files)) {
-            try (LogStream log = server.look(LogOffset.startOf(file))) {
-                log.next();
-                log.next();
-                // A file's time is in whole seconds.
-                if (log.fileCreatedMicros() + 1_000_000 > micros && !file.equals(files.get(0))) {
-                    continue;
-                }
-                if (log.fileCreatedMicros() > micros && !file.endsWith(".000001")) {
+        try (LogStream log = openFile(server, file)) {
+            while (log.offset().isBefore(end)) {
+                if (log.next() instanceof Step.Begin begin && begin.commitMicros() >= micros) {
                     break;
                 }
-                while (log.offset().isBefore(end)) {
-                    if (log.next() instanceof Step.Begin begin && begin.commitMicros() >= micros) {
-                        break;
-                    }
-                }
-                return log.point();
+            }
+            return log.point();
+        }
+    }
+
+    /** The newest file that was surely begun by a time, or null if that one has been purged. */
+    public static @Nullable String fileAt(SourceServer server, Instant time) throws IOException {
+        List<String> files = server.names();
+        long created = 0;
+        for (String file : Lists.reverse(files)) {
+            try (LogStream log = openFile(server, file)) {
+                created = log.fileCreatedSeconds();
+            }
+            if (created < time.getEpochSecond()) {
+                return file;
             }
         }
-        throw server.purged(time.toString());
+        String oldest = files.get(0);
+        return created == time.getEpochSecond() || oldest.endsWith(".000001") ? oldest : null;
+    }
+
+    /** Reads a file's name, and then its description and the GTIDs of earlier files. */
+    private static LogStream openFile(SourceServer server, String file) throws IOException {
+        LogStream log = server.look(LogOffset.startOf(file));
+        log.next();
+        log.next();
+        return log;
     }
 }
