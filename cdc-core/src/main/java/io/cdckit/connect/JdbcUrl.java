@@ -28,7 +28,7 @@ record JdbcUrl(String scheme, String hosts, String database, Map<String, String>
     private static final Pattern PARTS =
             Pattern.compile(
                     "(?is)(?:jdbc:)?(mysql|postgres(?:ql)?)://(?:([^:/?@]*)(?::([^?]*))?@)?"
-                            + "([\\p{L}\\w.,:%\\[\\]-]+)(?:/([^?;]*))?(?:\\?(.*))?");
+                            + "([\\p{L}\\w.,:%\\[\\]-]+)(?:/([^?;&=]*))?(?:\\?(.*))?");
 
     static JdbcUrl parse(String text) {
         Matcher parts = PARTS.matcher(text.strip());

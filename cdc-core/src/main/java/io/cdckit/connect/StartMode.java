@@ -115,15 +115,17 @@ public sealed interface StartMode extends Serializable {
             return afterGtids(text);
         }
         Matcher position =
-                Pattern.compile("([^\\s:]+\\.\\d{6,})(?:[\\s:/,@]+(\\d{1,18})(?:#\\d+)?)?")
+                Pattern.compile(
+                                "([^\\s:]*[^\\s:\\d][^\\s:]*\\.\\d{6,})(?:[\\s:/,@]+(\\d{1,18})(?:#\\d+)?)?")
                         .matcher(text);
         if (position.matches()) {
             String offset = position.group(2);
             return at(position.group(1), offset == null ? 4 : Long.parseLong(offset));
         }
+        // A small number is more likely an offset without its file than a time in 1970.
         long millis = TimeValues.toMillis(text, () -> MySqlServer.zone(server));
         checkArgument(
-                millis != TimeValues.NONE,
+                millis != TimeValues.NONE && !text.matches("\\d{1,7}"),
                 "'%s' is not a start mode. %sWrite initial, snapshot, earliest, latest, a position"
                         + " (binlog.000042:157), a GTID set or a time (2025-06-14 08:50:00).",
                 text,

@@ -8,6 +8,7 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Date;
 import java.util.Locale;
 import java.util.function.Supplier;
@@ -22,7 +23,8 @@ public final class TimeValues {
 
     private static final int LONGEST_TEXT = 80;
     private static final Pattern NUMBER = Pattern.compile("\\d{1,19}(\\.\\d+)?");
-    private static final String ZONE = "\\s*(?:(Z|UTC|GMT)?([+-]\\d\\d(?::?\\d\\d)?)?)(?:\\[.+])?";
+    private static final String ZONE =
+            "\\s*([AP]M)?\\s*(Z|UTC|GMT)?([+-]\\d\\d?(?::?\\d\\d)?)?(?:\\[.+])?";
     private static final Pattern SEPARATED =
             Pattern.compile(
                     "(\\d{4})[-/.年](\\d\\d?)[-/.月](\\d\\d?)日?(?:[T_\\s]*(\\d\\d?)[:时](\\d\\d?)分?"
@@ -104,7 +106,11 @@ public final class TimeValues {
         Matcher parts = SEPARATED.matcher(text);
         if (!parts.matches() && !parts.usePattern(COMPACT).matches()) {
             if (!NUMBER.matcher(text).matches()) {
-                return NONE;
+                return text.contains(":")
+                        ? convert(
+                                ZonedDateTime.parse(text, DateTimeFormatter.RFC_1123_DATE_TIME),
+                                zone)
+                        : NONE;
             }
             return text.contains(".")
                     ? fromNumber(Double.valueOf(text), zone)
@@ -116,12 +122,16 @@ public final class TimeValues {
                         field(parts, 1),
                         field(parts, 2),
                         field(parts, 3),
-                        field(parts, 4),
+                        hour(field(parts, 4), parts.group(8)),
                         field(parts, 5),
                         field(parts, 6),
                         Integer.parseInt(fraction, 0, 3, 10) * 1_000_000);
-        String own = parts.group(9) != null ? parts.group(9) : parts.group(8);
+        String own = parts.group(10) != null ? parts.group(10) : parts.group(9);
         return convert(time, own == null ? zone : () -> ZoneId.of(own.toUpperCase(Locale.ROOT)));
+    }
+
+    private static int hour(int written, @Nullable String half) {
+        return half == null ? written : written % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0);
     }
 
     private static int field(Matcher parts, int group) {
