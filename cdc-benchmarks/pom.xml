@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>io.cdckit.benchmarks</module.name>
+    <flink-jdbc.version>4.1.0-2.2</flink-jdbc.version>
   </properties>
 
   <dependencies>
@@ -30,6 +31,39 @@
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-api-java-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-planner-loader</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-jdbc-core</artifactId>
+      <version>${flink-jdbc.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-jdbc-mysql</artifactId>
+      <version>${flink-jdbc.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-jdbc-postgres</artifactId>
+      <version>${flink-jdbc.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Stock SQL needs this on Flink 2. It redefines classes of Flink, so it must come last. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-cdc-flink2-compat</artifactId>
+      <version>${flink-cdc.version}</version>
+      <scope>runtime</scope>
     </dependency>
   </dependencies>
 
