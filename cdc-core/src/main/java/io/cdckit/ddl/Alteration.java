@@ -223,13 +223,9 @@ final class Alteration {
         if (type.kind() != ValueKind.TEXT || !(slot.declared || convert)) {
             return;
         }
-        boolean binaryOrder = Charsets.ANY_BIN.equals(type.collation());
-        if (convert && !binaryOrder && !Charsets.BINARY.equals(type.charset())) {
-            type =
-                    slot.declared
-                            ? Types.inCharset(type, collation)
-                            : Types.converted(type, collation);
-        } else if (type.charset() == null && charset != null) {
+        if (!slot.declared) {
+type = Charsets.BINARY.equals(type.charset()) ? type : Types.converted(type, collation);
+} else if (type.charset() == null && charset != null) {
             String inherited = type.collation() != null ? type.collation() : collation;
             type = Types.inCharset(type, Charsets.collation(charset, inherited, session));
         }
