@@ -108,7 +108,6 @@ public final class EventTime<T> {
      *
      * <ul>
      *   <li>times with no zone need {@link #inZone};
-     *   <li>above parallelism 1 the source needs {@code closeIdleReaders(true)};
      *   <li>no window fires before the first change from the log, also after a restore;
      *   <li>a source that cannot reach its server looks quiet.
      * </ul>

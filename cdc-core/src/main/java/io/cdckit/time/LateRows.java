@@ -23,7 +23,10 @@ public record LateRows<T>(DataStream<T> onTime, DataStream<T> late) {
         OutputTag<T> tag = new OutputTag<>("late-rows", stream.getType());
         SingleOutputStreamOperator<T> parted =
                 stream.process(new Part<>(tag), stream.getType()).name("late rows");
-        parted.getTransformation().setParallelism(stream.getParallelism(), false);
+        parted.getTransformation()
+                .setParallelism(
+                        stream.getParallelism(),
+                        stream.getTransformation().isParallelismConfigured());
         return new LateRows<>(parted, parted.getSideOutput(tag));
     }
 

@@ -1,11 +1,13 @@
 package io.cdckit.time;
 
 import io.cdckit.connect.SetupException;
+import io.cdckit.connect.internal.SourceMetrics;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Operation;
 import io.cdckit.time.internal.TimeRule;
 import io.cdckit.time.internal.Timeline;
 import java.time.ZoneId;
+import org.apache.flink.api.common.eventtime.NoWatermarksGenerator;
 import org.apache.flink.api.common.eventtime.TimestampAssigner;
 import org.apache.flink.api.common.eventtime.TimestampAssignerSupplier;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -20,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A {@link Timeline} fed by records alone. The connector stamps log records with their change time
  * and snapshot records with none, which tells the phases apart for any record type. Only the
- * assigner sees that stamp, so it shares the timeline with the generators of its subtask.
+ * assigner sees that stamp, so it shares the timeline with the generator of its subtask.
+ *
+ * <p>Only the log's reader moves time on, and it starts after all the others have finished. So they
+ * can be idle from the start, except the first, which holds a join back during the snapshot.
  */
 final class RecordWatermarks<T> implements WatermarkStrategy<T> {
     private static final long serialVersionUID = 1L;
@@ -41,7 +46,10 @@ final class RecordWatermarks<T> implements WatermarkStrategy<T> {
 
     @Override
     public TimestampAssigner<T> createTimestampAssigner(TimestampAssignerSupplier.Context context) {
-        Counter lateRows = context.getMetricGroup().addGroup("cdc").counter("lateRows");
+        Counter lateRows =
+                context.getMetricGroup()
+                        .addGroup(SourceMetrics.GROUP)
+                        .counter(SourceMetrics.LATE_ROWS);
         Subtask shared = subtask();
         return (record, changeTime) -> {
             long time = shared.stamp(record, changeTime);
@@ -56,20 +64,28 @@ final class RecordWatermarks<T> implements WatermarkStrategy<T> {
     public WatermarkGenerator<T> createWatermarkGenerator(
             WatermarkGeneratorSupplier.Context context) {
         Subtask shared = subtask();
-        RelativeClock clock = context.getInputActivityClock();
         // Flink makes the generator of the whole reader first, and then one for each split.
-        boolean main = !shared.hasGenerator;
+        if (shared.hasGenerator) {
+            return new NoWatermarksGenerator<>();
+        }
         shared.hasGenerator = true;
+        RelativeClock clock = context.getInputActivityClock();
+        boolean first =
+                "0".equals(context.getMetricGroup().getAllVariables().get("<subtask_index>"));
+        shared.heardAt = clock.relativeTimeMillis();
         return new WatermarkGenerator<>() {
             @Override
             public void onEvent(T record, long timestamp, WatermarkOutput output) {}
 
             @Override
             public void onPeriodicEmit(WatermarkOutput output) {
-                if (main) {
-                    shared.tick(clock.relativeTimeMillis());
-                }
+                long silence = shared.tick(clock.relativeTimeMillis());
                 output.emitWatermark(new Watermark(shared.timeline.watermark()));
+                if (silence >= rule.quietMillis() || !(first || shared.readsLog())) {
+                    output.markIdle();
+                } else {
+                    output.markActive();
+                }
             }
         };
     }
@@ -99,34 +115,39 @@ final class RecordWatermarks<T> implements WatermarkStrategy<T> {
             if (!operation.isRow()) {
                 return Timeline.NOT_A_ROW;
             }
+            heard = true;
             long time = rule.timeOf(record, RecordWatermarks::noZone);
             if (operation == Operation.SNAPSHOT) {
                 lastReadTime = System.currentTimeMillis();
                 timeline.observe(time, operation, lastReadTime);
             } else {
-                heard = true;
                 lastChangeTime = Math.max(lastChangeTime, changeTime);
                 timeline.observe(time, operation, changeTime);
             }
             return time;
         }
 
-        /** The log clock is the last change's time, plus the time spent waiting for another. */
-        void tick(long now) {
-            if (lastChangeTime == Timeline.UNKNOWN) {
-                return;
-            }
+        boolean readsLog() {
+            return lastChangeTime != Timeline.UNKNOWN;
+        }
+
+        /** Moves time on, and gives the time spent waiting for a row. */
+        long tick(long now) {
             if (heard) {
                 heard = false;
                 heardAt = now;
             }
-            long logClock = lastChangeTime + now - heardAt;
-            if (logClock >= lastReadTime) {
-                timeline.caughtUpTo(logClock);
-            } else {
-                timeline.logReached(logClock);
+            long silence = now - heardAt;
+            if (readsLog()) {
+                long logClock = lastChangeTime + silence;
+                if (logClock >= lastReadTime) {
+                    timeline.caughtUpTo(logClock);
+                } else {
+                    timeline.logReached(logClock);
+                }
+                timeline.advance();
             }
-            timeline.advance();
+            return silence;
         }
     }
 }

@@ -77,8 +77,8 @@ public final class ConnectorCdc extends SourceBuilder<ConnectorCdc> {
                         || tls == Tls.Mode.PREFERRED,
                 "The connector looks for a start time without TLS. Use read(env), or start at a"
                         + " position.");
-        // Readers that end no longer hold a watermark strategy back.
-        return setup(settings).<T>builder(settings.start(), Map.of()).closeIdleReaders(true);
+
+        return setup(settings).builder(settings.start(), Map.of());
     }
 
     @Override

@@ -25,6 +25,7 @@ import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,6 +174,22 @@ class PreflightITCase {
                     .contains("5401 is in use by another job");
         }
         assertThat(source().serverIds("5401").check().problems()).isEmpty();
+    }
+
+    @Tag("long")
+    @Test
+    void serverIdOfAReplicaIsInUse() throws Exception {
+        try (LocalMySql replica = LocalMySql.start("--server-id=6001")) {
+            replica.execute(
+                    "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root'"
+                            .formatted(server.host(), server.port()),
+                    "START REPLICA IO_THREAD");
+            while (server.query("SHOW REPLICAS").isEmpty()) {
+                Thread.sleep(50);
+            }
+            assertThat(only(source().serverIds("6000-6001").parallelism(2).check()))
+                    .contains("6001 is in use by a replica");
+        }
     }
 
     @Test

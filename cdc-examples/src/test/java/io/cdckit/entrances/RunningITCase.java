@@ -3,6 +3,7 @@ package io.cdckit.entrances;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.cdckit.connect.ChangeStreams;
 import io.cdckit.connect.Checkpoints;
@@ -29,6 +30,7 @@ import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +142,56 @@ class RunningITCase {
                     .mapToLong(name -> Long.parseLong(name.substring(4)))
                     .max()
                     .orElse(0);
+        }
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @EnumSource(Entrance.class)
+    void purgedLogFailsARestoreOnce(Entrance entrance, @TempDir Path savepoints) throws Exception {
+        try (LocalMySql server = LocalMySql.start()) {
+            TestDatabase own = server.createDatabase("purged");
+            own.execute("CREATE TABLE t (id INT PRIMARY KEY)");
+            try (Job job =
+                    new Job(
+                            1,
+                            Job.restarting(),
+                            (env, outputs) ->
+                                    outputs.collectRows(
+                                            "rows", entrance.tables(own, "t").read(env)))) {
+                job.awaitCaughtUp();
+                job.restore(
+                        savepoints,
+                        1,
+                        () -> {
+                            own.execute("INSERT INTO t VALUES (1)");
+                            server.restart(); // which also ends the connection that holds the file
+                            own.execute(
+                                    "PURGE BINARY LOGS TO '"
+                                            + Iterables.getLast(own.column("SHOW BINARY LOGS"))
+                                            + "'");
+                        });
+                assertThat(job.running().awaitFailure())
+                        .hasStackTraceContaining("Start afresh, with no state");
+            }
+        }
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @EnumSource(Entrance.class)
+    void sharedServerIdFailsOnce(Entrance entrance) throws Exception {
+        try (Job job =
+                new Job(
+                        1,
+                        Job.restarting(),
+                        (env, outputs) -> {
+                            outputs.collectRows(
+                                    "a", entrance.tables(db, "a").serverIds("77").read(env));
+                            outputs.collectRows(
+                                    "b", entrance.tables(db, "b").serverIds("77").read(env));
+                        })) {
+            assertThat(job.running().awaitFailure()).hasStackTraceContaining("uses this server id");
         }
     }
 

@@ -1,10 +1,9 @@
 package io.cdckit.connect.internal;
 
-import io.cdckit.time.internal.Timeline;
 import java.io.IOException;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -18,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class CdcEnumerator<S extends SourceSplit, E> implements SplitEnumerator<S, E> {
     private final SplitEnumerator<S, E> entrance;
     private final SplitEnumeratorContext<S> context;
-    private final Set<Integer> heard = new HashSet<>();
-    private Standing all = new Standing(Timeline.State.EMPTY, false);
+    private final Map<Integer, Standing> standings = new HashMap<>();
 
     CdcEnumerator(SplitEnumerator<S, E> entrance, SplitEnumeratorContext<S> context) {
         this.entrance = entrance;
@@ -32,18 +30,21 @@ final class CdcEnumerator<S extends SourceSplit, E> implements SplitEnumerator<S
             entrance.handleSourceEvent(subtask, event);
             return;
         }
-        all = all.merge(standing);
-        boolean first = heard.add(subtask);
-        if (heard.size() == context.currentParallelism() && (first || all.inLog())) {
-            for (int reader : context.registeredReaders().keySet()) {
-                context.sendEventToSourceReader(reader, all);
-            }
+        boolean first = standings.put(subtask, standing) == null;
+        // A reader that has failed may have been further than its checkpoint.
+        standings.keySet().retainAll(context.registeredReaders().keySet());
+        if (standings.size() < context.currentParallelism()) {
+            return;
+        }
+        Standing all = standings.values().stream().reduce(standing, Standing::merge);
+        if (first || all.inLog()) {
+            standings.keySet().forEach(reader -> context.sendEventToSourceReader(reader, all));
         }
     }
 
     @Override
     public void addReader(int subtask) {
-        heard.remove(subtask);
+        standings.remove(subtask);
         entrance.addReader(subtask);
     }
 

@@ -41,7 +41,6 @@ public final class Timeline {
      */
     public record State(long newest, long newestAt, long history, long watermark)
             implements Serializable {
-        public static final State EMPTY = new State(UNKNOWN, UNKNOWN, UNKNOWN, DAWN);
 
         /** What two readers know together. Each part only ever rises. */
         public State merge(State other) {
