@@ -1,0 +1,96 @@
+package io.cdckit.table;
+
+import io.cdckit.connect.Database;
+import io.cdckit.connect.SourceBuilder;
+import io.cdckit.connect.internal.Faults;
+import io.cdckit.connect.internal.MySqlServer;
+import io.cdckit.ddl.Definitions;
+import io.cdckit.ddl.MySqlText;
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.SchemaAction;
+import io.cdckit.model.SchemaChange;
+import io.cdckit.model.TableDefinition;
+import io.cdckit.model.TableId;
+import io.cdckit.transform.ChangeTransform;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.util.InstantiationUtil;
+import org.jspecify.annotations.Nullable;
+
+/** The definitions that rows of one name have: several where a transform merges shards. */
+final class TableShapes {
+    final TableId id;
+    final List<TableDefinition> definitions = new ArrayList<>();
+    private boolean merged;
+
+    private TableShapes(TableId id) {
+        this.id = id;
+    }
+
+    /** The primary key. Shards have none together, because two may hold the same key. */
+    List<String> key() {
+        return merged || definitions.size() > 1 ? List.of() : definitions.get(0).primaryKey();
+    }
+
+    /** Sends each table's announcement through the transforms, as the source will. */
+    static Map<TableId, TableShapes> of(SourceBuilder<?> source) {
+        List<DataChangeInfo> announcements = announce(source);
+        for (ChangeTransform original : source.transforms()) {
+            ChangeTransform transform = copy(original);
+            List<DataChangeInfo> transformed = new ArrayList<>();
+            announcements.forEach(change -> transform.apply(change, new ListCollector<>(transformed)));
+            announcements = transformed;
+        }
+        Map<TableId, TableShapes> tables = new LinkedHashMap<>();
+        for (DataChangeInfo change : announcements) {
+            SchemaChange ddl = change.schemaChange();
+            for (SchemaAction action : ddl == null ? List.<SchemaAction>of() : ddl.actions()) {
+                if (action instanceof SchemaAction.CreateTable create) {
+                    add(tables, create.definition(), change.shard());
+                }
+            }
+        }
+        return tables;
+    }
+
+    static void add(Map<TableId, TableShapes> tables, TableDefinition table, @Nullable TableId shard) {
+        TableShapes shapes = tables.computeIfAbsent(table.id(), TableShapes::new);
+        shapes.definitions.add(table);
+        shapes.merged |= shard != null;
+    }
+
+    private static List<DataChangeInfo> announce(SourceBuilder<?> source) {
+        Database server = source.settings().database();
+        List<DataChangeInfo> announcements = new ArrayList<>();
+        try (Connection connection = server.connect()) {
+            for (TableId id : MySqlServer.tables(connection, source.settings().tables())) {
+                TableDefinition table = Definitions.read(connection, id);
+                if (table != null) {
+                    List<SchemaAction> create = List.of(new SchemaAction.CreateTable(table));
+                    announcements.add(
+                            DataChangeInfo.ddl(
+                                    id,
+                                    new SchemaChange(MySqlText.createTable(table), create, null, table, null)));
+                }
+            }
+        } catch (SQLException e) {
+            throw Faults.explain(server, e);
+        }
+        return announcements;
+    }
+
+    /** A transform may keep state, and the job must get it untouched. */
+    private static ChangeTransform copy(ChangeTransform transform) {
+        try {
+            return InstantiationUtil.clone(transform, Thread.currentThread().getContextClassLoader());
+        } catch (IOException | ClassNotFoundException e) {
+            throw new IllegalArgumentException("A transform cannot be serialized: " + e, e);
+        }
+    }
+}
