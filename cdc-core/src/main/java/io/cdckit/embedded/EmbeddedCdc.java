@@ -62,7 +62,7 @@ public final class EmbeddedCdc implements AutoCloseable {
 
     /** Whether the runner has started and not ended. */
     public boolean isRunning() {
-        return runner.started.isDone() && !runner.ended.isDone();
+        return runner.started.isDone() && !runner.released.isDone() && !runner.ended.isDone();
     }
 
     /**

@@ -3,6 +3,7 @@ package io.cdckit.embedded;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.flink.client.deployment.executors.LocalExecutor;
 import org.apache.flink.configuration.Configuration;
@@ -81,7 +82,8 @@ final class LocalCluster
         MiniCluster running = cluster;
         if (running != null) {
             // The job has its outcome already, and a hitch in tidying up does not change it.
-            running.closeAsync().handle((done, hitch) -> true).join();
+            // The limit is for a callback that ignores interrupts.
+            running.closeAsync().handle((done, hitch) -> true).completeOnTimeout(false, 20, TimeUnit.SECONDS).join();
         }
     }
 }

@@ -39,6 +39,9 @@ final class Runner<T> {
     final CompletableFuture<Void> started = new CompletableFuture<>();
     final CompletableFuture<Void> ended = new CompletableFuture<>();
 
+    /** Comes before the failure listener, which may well close the application and so this. */
+    final CompletableFuture<Void> released = new CompletableFuture<>();
+
     private final CompletableFuture<Void> stopAsked = new CompletableFuture<>();
     private final Settings<T> settings;
     private final SourceSettings source;
@@ -60,7 +63,7 @@ final class Runner<T> {
     void close() {
         stopAsked.complete(null);
         if (Thread.currentThread() != thread && !delivery.isCallingBack()) {
-            quietly(ended).join();
+            released.join();
         }
     }
 
@@ -148,8 +151,10 @@ final class Runner<T> {
                 started.completeExceptionally(new CancellationException("Closed while starting"));
             }
             ended.complete(null);
+            released.complete(null);
             return;
         }
+        released.complete(null);
         try {
             if (settings.onFailure == null) {
                 LOG.error("Reading {} has failed, and has stopped.", source.tables(), failure);

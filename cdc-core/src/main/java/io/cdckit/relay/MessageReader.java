@@ -92,7 +92,7 @@ public final class MessageReader implements Serializable {
 
     private void claimParents(TableDefinition child, String source) {
         for (ForeignKey key : child.foreignKeys()) {
-            if (key.cascades()) {
+            if (key.onDelete() != ForeignKey.Rule.RESTRICT || key.onUpdate() != ForeignKey.Rule.RESTRICT) {
                 claim(key.parent(), child.id(), source);
             }
         }

@@ -134,7 +134,7 @@ public final class TableBuilder {
 
     private static void refuseCascades(TableDefinition table) {
         for (ForeignKey key : table.foreignKeys()) {
-            if (key.cascades()) {
+            if (key.onDelete() != ForeignKey.Rule.RESTRICT || key.onUpdate() != ForeignKey.Rule.RESTRICT) {
                 throw new SetupException(
                         ("The foreign key of %s on %s cascades from %s. MySQL logs nothing for the"
                                         + " rows it reaches, so results would keep them. If those"

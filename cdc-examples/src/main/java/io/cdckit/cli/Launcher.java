@@ -22,6 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = "  bench         Runs benchmarks beside their peers.",
         subcommands = {
             DemoCommand.class,
+            ExampleCommand.class,
             CheckCommand.class,
             TailCommand.class,
             ReplicateCommand.class,

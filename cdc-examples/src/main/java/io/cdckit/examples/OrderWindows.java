@@ -17,13 +17,15 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.windowing.ProcessWindowFunction;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingProcessingTimeWindows;
+import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
 
 /**
- * Groups the orders of {@code flink_input} by status into 20 s windows of their creation time, and
- * writes those with status 1 to {@code flink_output} as each window closes.
+ * Groups the orders of {@code flink_input} by status into windows, and writes those with status 1
+ * to {@code flink_output} as each window closes.
  */
 public final class OrderWindows {
     /** The name of the job's sink, under which its dead letters are stored. */
@@ -41,7 +43,10 @@ public final class OrderWindows {
 
     private OrderWindows() {}
 
-    /** Adds the job to an environment, and returns a line of text for each window that closes. */
+    /**
+     * Adds the job with 20 s windows of the orders' creation time. Returns a line of text for each
+     * window that closes, and for each order that comes too late for its window.
+     */
     public static DataStream<String> define(StreamExecutionEnvironment env, Database shop) {
         DataStream<OrderInfo> orders =
                 ConnectorCdc.from(shop)
@@ -51,10 +56,26 @@ public final class OrderWindows {
                                         .inZone(ZONE)
                                         .delay(Duration.ofSeconds(10)))
                         .read(env, Formats.pojo(OrderInfo.class));
+        return group(orders, TumblingEventTimeWindows.of(Duration.ofSeconds(20)), shop);
+    }
 
+    /** Like {@link #define}, with windows of the time at which orders arrive. None is ever late. */
+    public static DataStream<String> defineInProcessingTime(
+            StreamExecutionEnvironment env, Database shop, Duration size) {
+        DataStream<OrderInfo> orders =
+                ConnectorCdc.from(shop)
+                        .tables(shop.name() + ".flink_input")
+                        .read(env, Formats.pojo(OrderInfo.class));
+        return group(orders, TumblingProcessingTimeWindows.of(size), shop);
+    }
+
+    private static DataStream<String> group(
+            DataStream<OrderInfo> orders, WindowAssigner<Object, TimeWindow> windows, Database shop) {
+        OutputTag<OrderInfo> late = new OutputTag<>("late", orders.getType());
         SingleOutputStreamOperator<OrderInfo> closed =
                 orders.keyBy(OrderInfo::status)
-                        .window(TumblingEventTimeWindows.of(Duration.ofSeconds(20)))
+                        .window(windows)
+                        .sideOutputLateData(late)
                         .process(new Close(), orders.getType())
                         .uid("windows");
 
@@ -73,7 +94,11 @@ public final class OrderWindows {
                                 .key(OrderInfo::id)
                                 .build())
                 .uid("output");
-        return closed.getSideOutput(SUMMARIES);
+
+        DataStream<String> lateOrders =
+                closed.getSideOutput(late)
+                        .map(order -> "late: order " + order.id() + " of " + order.createTime());
+        return closed.getSideOutput(SUMMARIES).union(lateOrders);
     }
 
     private static final class Close

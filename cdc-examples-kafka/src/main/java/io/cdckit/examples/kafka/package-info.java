@@ -1,0 +1,5 @@
+/** Jobs to copy that use Kafka. */
+@NullMarked
+package io.cdckit.examples.kafka;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Runs the Kafka example on local servers. */
+@NullMarked
+package io.cdckit.tour.kafka;
+
+import org.jspecify.annotations.NullMarked;

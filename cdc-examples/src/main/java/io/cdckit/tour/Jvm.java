@@ -1,0 +1,70 @@
+package io.cdckit.tour;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cdckit.connect.SetupException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A JVM that a tour has started. It ends with its {@link Stage}, or else with this JVM. */
+public final class Jvm {
+    private final Path output;
+    private final Process process;
+
+    Jvm(Path output, Map<String, String> environment, List<String> arguments) throws IOException {
+        this.output = output;
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(
+                List.of(
+                        "-Xmx512m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-Dfile.encoding=UTF-8",
+                        "-Dstdout.encoding=UTF-8",
+                        "-Djava.io.tmpdir=" + output.getParent()));
+        command.addAll(arguments);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+        builder.environment().putAll(environment);
+        process = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
+    }
+
+    /** The whole lines it has printed so far. */
+    public List<String> lines() throws IOException {
+        String text = new String(Files.readAllBytes(output), UTF_8);
+        return text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+    }
+
+    /** Whether a line has this text. If none has and the JVM has ended, that is an error. */
+    public boolean printed(String text) throws IOException {
+        boolean alive = process.isAlive();
+        if (lines().stream().anyMatch(line -> line.contains(text))) {
+            return true;
+        } else if (!alive) {
+            throw new SetupException("A process has ended early:\n" + String.join("\n", lines()));
+        }
+        return false;
+    }
+
+    /** Sends it SIGTERM, and waits for it to end. */
+    public void stop() {
+        process.destroy();
+        process.onExit().join();
+    }
+
+    /** Ends it as a crash would. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    /** Waits for it to end by itself, and gives its exit status. */
+    public int awaitExit() throws InterruptedException {
+        return process.waitFor();
+    }
+}
