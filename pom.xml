@@ -27,6 +27,9 @@
     <module>cdc-sinks</module>
     <module>cdc-source</module>
     <module>cdc-examples</module>
+    <module>cdc-examples-sql</module>
+    <module>cdc-examples-kafka</module>
+    <module>cdc-examples-spring</module>
     <module>cdc-benchmarks</module>
   </modules>
 
