@@ -45,11 +45,11 @@ final class AlterReader {
         }
         SchemaAction.ChangeCharset charset = options.charsetChange(in.session());
         if (charset != null) {
-if (charset.convert()) {
-actions.replaceAll(AlterReader::withoutCharset);
-}
-actions.add(charset);
-}
+            if (charset.convert()) {
+                actions.replaceAll(AlterReader::withoutCharset);
+            }
+            actions.add(charset);
+        }
         if (options.discardsRows()) {
             actions.add(new SchemaAction.ChangeStorage("ENGINE = BLACKHOLE", true));
         }
@@ -67,21 +67,24 @@ actions.add(charset);
     }
 
     /** {@code CONVERT TO} overrides the character sets that its own statement declares. */
-private static SchemaAction withoutCharset(SchemaAction action) {
-    if (action instanceof SchemaAction.AddColumn add) {
-        return new SchemaAction.AddColumn(withoutCharset(add.column()), add.placement());
+    private static SchemaAction withoutCharset(SchemaAction action) {
+        if (action instanceof SchemaAction.AddColumn add) {
+            return new SchemaAction.AddColumn(withoutCharset(add.column()), add.placement());
+        }
+        return action instanceof SchemaAction.ModifyColumn modify
+                ? new SchemaAction.ModifyColumn(
+                        modify.from(), withoutCharset(modify.column()), modify.placement())
+                : action;
     }
-    return action instanceof SchemaAction.ModifyColumn modify
-        ? new SchemaAction.ModifyColumn(modify.from(), withoutCharset(modify.column()), modify.placement())
-        : action;
-}
 
-private static Column withoutCharset(Column column) {
-    String charset = column.type().charset();
-    return charset == null || charset.equals(Charsets.BINARY) ? column : column.withType(column.type().withCharset(null, null));
-}
+    private static Column withoutCharset(Column column) {
+        String charset = column.type().charset();
+        return charset == null || charset.equals(Charsets.BINARY)
+                ? column
+                : column.withType(column.type().withCharset(null, null));
+    }
 
-private boolean renameTable(Cursor clause) {
+    private boolean renameTable(Cursor clause) {
         Cursor in = clause.copy();
         if (!in.accept("RENAME") || in.atAny("COLUMN", "INDEX", "KEY")) {
             return false;

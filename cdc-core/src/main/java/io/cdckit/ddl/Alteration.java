@@ -224,8 +224,8 @@ final class Alteration {
             return;
         }
         if (!slot.declared) {
-type = Charsets.BINARY.equals(type.charset()) ? type : Types.converted(type, collation);
-} else if (type.charset() == null && charset != null) {
+            type = Charsets.BINARY.equals(type.charset()) ? type : Types.converted(type, collation);
+        } else if (type.charset() == null && charset != null) {
             String inherited = type.collation() != null ? type.collation() : collation;
             type = Types.inCharset(type, Charsets.collation(charset, inherited, session));
         }

@@ -41,7 +41,8 @@ final class LocalCluster
         // With no class path of its own a job gets the system class loader, which cannot see into
         // a Spring Boot jar. With an empty one it gets a child of the loader that holds Flink.
         Path nothing = Files.createDirectories(scratch.resolve("empty"));
-        settings.setString("pipeline.classpaths", "'" + nothing.toUri().toString().replace("'", "''") + "'");
+        settings.setString(
+                "pipeline.classpaths", "'" + nothing.toUri().toString().replace("'", "''") + "'");
         return new StreamExecutionEnvironment(
                 this, settings, Thread.currentThread().getContextClassLoader());
     }
@@ -83,7 +84,10 @@ final class LocalCluster
         if (running != null) {
             // The job has its outcome already, and a hitch in tidying up does not change it.
             // The limit is for a callback that ignores interrupts.
-            running.closeAsync().handle((done, hitch) -> true).completeOnTimeout(false, 20, TimeUnit.SECONDS).join();
+            running.closeAsync()
+                    .handle((done, hitch) -> true)
+                    .completeOnTimeout(false, 20, TimeUnit.SECONDS)
+                    .join();
         }
     }
 }

@@ -112,7 +112,11 @@ final class StateDirectory implements AutoCloseable {
 
     private static List<Path> list(Path parent) throws IOException {
         try (Stream<Path> entries = Files.list(parent)) {
-            return entries.filter(entry -> entry.getFileName().toString().matches("\\p{XDigit}{32}|savepoint-.*"))
+            return entries.filter(
+                            entry ->
+                                    entry.getFileName()
+                                            .toString()
+                                            .matches("\\p{XDigit}{32}|savepoint-.*"))
                     .sorted(Comparator.comparingLong(entry -> -entry.toFile().lastModified()))
                     .toList();
         }
@@ -124,7 +128,8 @@ final class StateDirectory implements AutoCloseable {
         if (!Files.exists(file)) {
             try (Connection connection = server.connect()) {
                 MySqlServer.LogEnd end = MySqlServer.logEnd(connection);
-                List<String> lines = List.of(POSITION_FORMAT, end.file(), Long.toString(end.offset()));
+                List<String> lines =
+                        List.of(POSITION_FORMAT, end.file(), Long.toString(end.offset()));
                 Path draft = root.resolve("first-position.new");
                 Files.write(draft, lines, CREATE, WRITE, TRUNCATE_EXISTING, SYNC);
                 Files.move(draft, file, ATOMIC_MOVE);

@@ -31,7 +31,9 @@ final class MessageParser {
     private static final JsonFactory JSON =
             JsonFactory.builder()
                     .streamReadConstraints(
-                            StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+                            StreamReadConstraints.builder()
+                                    .maxStringLength(Integer.MAX_VALUE)
+                                    .build())
                     .build();
 
     private final Cache<String, TableDefinition> definitions =
@@ -139,14 +141,17 @@ final class MessageParser {
 
     private @Nullable DataChangeInfo build(byte[] message, Parts parts) throws IOException {
         if (parts.change != null) {
-            return ModelBytes.fromBytes(DataChangeInfo.class, Base64.getDecoder().decode(parts.change));
+            return ModelBytes.fromBytes(
+                    DataChangeInfo.class, Base64.getDecoder().decode(parts.change));
         } else if (parts.table == null) {
             expect(parts.op.equals("d"));
             return null;
         }
         TableDefinition table = definitions.getIfPresent(parts.table);
         if (table == null) {
-            table = ModelBytes.fromBytes(TableDefinition.class, Base64.getDecoder().decode(parts.table));
+            table =
+                    ModelBytes.fromBytes(
+                            TableDefinition.class, Base64.getDecoder().decode(parts.table));
             definitions.put(parts.table, table);
         }
         Operation operation =
@@ -163,8 +168,8 @@ final class MessageParser {
                 .with(parts.shard, parts.position, parts.micros, parts.readMillis, parts.flags);
     }
 
-    private static @Nullable RowImage image(byte[] message, int start, TableDefinition table, Parts parts)
-            throws IOException {
+    private static @Nullable RowImage image(
+            byte[] message, int start, TableDefinition table, Parts parts) throws IOException {
         if (start < 0) {
             return null;
         }
@@ -176,11 +181,13 @@ final class MessageParser {
             for (; index < values.length; index++) {
                 Column column = columns.get(index);
                 expect(column.name().equals(next(in)));
-                values[index] = in.currentToken() == JsonToken.VALUE_NULL ? null : value(in, column);
+                values[index] =
+                        in.currentToken() == JsonToken.VALUE_NULL ? null : value(in, column);
             }
             expect(next(in) == null);
         } catch (IOException | RuntimeException e) {
-            String column = index < values.length ? "column '" + columns.get(index).name() + "'" : "a row";
+            String column =
+                    index < values.length ? "column '" + columns.get(index).name() + "'" : "a row";
             parts.reading = " in " + column + " of " + table.id();
             throw e;
         }

@@ -60,7 +60,9 @@ public final class MessageReader implements Serializable {
             return change; // with a position, an announcement would create the table anew
         }
         DataChangeInfo logged =
-                change.operation() == Operation.SNAPSHOT ? DataChangeInfo.insert(change.row()) : change;
+                change.operation() == Operation.SNAPSHOT
+                        ? DataChangeInfo.insert(change.row())
+                        : change;
         return logged.with(
                 change.shard(),
                 new Position(0, source, offset, 0, null),
@@ -92,7 +94,8 @@ public final class MessageReader implements Serializable {
 
     private void claimParents(TableDefinition child, String source) {
         for (ForeignKey key : child.foreignKeys()) {
-            if (key.onDelete() != ForeignKey.Rule.RESTRICT || key.onUpdate() != ForeignKey.Rule.RESTRICT) {
+            if (key.onDelete() != ForeignKey.Rule.RESTRICT
+                    || key.onUpdate() != ForeignKey.Rule.RESTRICT) {
                 claim(key.parent(), child.id(), source);
             }
         }
@@ -107,7 +110,9 @@ public final class MessageReader implements Serializable {
                                     + " for tables tied by a cascading foreign key or a rename. Write"
                                     + " the topics again that way, and start the replica afresh.")
                             .formatted(
-                                    table.equals(because) ? table + " and the tables tied to it" : table + " and " + because,
+                                    table.equals(because)
+                                            ? table + " and the tables tied to it"
+                                            : table + " and " + because,
                                     other,
                                     source));
         }

@@ -41,7 +41,8 @@ final class MessageWriter implements ChangeFormat<KeyedMessage> {
     private final transient List<KeyedMessage> plain = new ArrayList<>();
     private final transient TextBuffer text = new TextBuffer(128);
     private final transient PerDefinition<byte[]> tables =
-            new PerDefinition<>(table -> utf8("," + OPENING + ",\"table\":\"" + base64(table) + "\""));
+            new PerDefinition<>(
+                    table -> utf8("," + OPENING + ",\"table\":\"" + base64(table) + "\""));
 
     private Object readResolve() {
         return new MessageWriter();
@@ -88,7 +89,11 @@ final class MessageWriter implements ChangeFormat<KeyedMessage> {
         }
         TableId shard = change.shard();
         if (shard != null) {
-            text.raw(",\"shard\":[").quoted(shard.database()).raw(',').quoted(shard.table()).raw(']');
+            text.raw(",\"shard\":[")
+                    .quoted(shard.database())
+                    .raw(',')
+                    .quoted(shard.table())
+                    .raw(']');
         }
         return text.raw("}}").toBytes();
     }

@@ -41,7 +41,8 @@ public final class TableBuilder {
     private boolean ignoreCascades;
     private boolean ignoreTruncate;
 
-    TableBuilder(StreamTableEnvironment sql, DataStream<DataChangeInfo> changes, TableShapes shapes) {
+    TableBuilder(
+            StreamTableEnvironment sql, DataStream<DataChangeInfo> changes, TableShapes shapes) {
         this.sql = sql;
         this.changes = changes;
         this.shapes = shapes;
@@ -94,7 +95,10 @@ public final class TableBuilder {
         }
         List<String> partial =
                 columns.stream()
-                        .filter(name -> shapes.definitions.stream().anyMatch(t -> t.indexOf(name) < 0))
+                        .filter(
+                                name ->
+                                        shapes.definitions.stream()
+                                                .anyMatch(t -> t.indexOf(name) < 0))
                         .toList();
         RowDataFormat rows =
                 Formats.rowData(new RowType(false, columns.stream().map(this::field).toList()))
@@ -109,7 +113,8 @@ public final class TableBuilder {
         @SuppressWarnings("unchecked")
         DataStream<Row> stream =
                 (DataStream<Row>)
-                        (DataStream<?>) Changes.format(changes, changelog).name("Table " + shapes.id);
+                        (DataStream<?>)
+                                Changes.format(changes, changelog).name("Table " + shapes.id);
         return sql.fromChangelogStream(stream, schema.build(), ChangelogMode.all());
     }
 
@@ -119,7 +124,12 @@ public final class TableBuilder {
                         ? List.of(requireNonNull(chosen.get(name)))
                         : shapes.definitions.stream()
                                 .filter(table -> table.indexOf(name) >= 0)
-                                .map(table -> Formats.rowData(table).rowType().getTypeAt(table.indexOf(name)).copy(true))
+                                .map(
+                                        table ->
+                                                Formats.rowData(table)
+                                                        .rowType()
+                                                        .getTypeAt(table.indexOf(name))
+                                                        .copy(true))
                                 .distinct()
                                 .toList();
         if (types.size() > 1) {
@@ -134,7 +144,8 @@ public final class TableBuilder {
 
     private static void refuseCascades(TableDefinition table) {
         for (ForeignKey key : table.foreignKeys()) {
-            if (key.onDelete() != ForeignKey.Rule.RESTRICT || key.onUpdate() != ForeignKey.Rule.RESTRICT) {
+            if (key.onDelete() != ForeignKey.Rule.RESTRICT
+                    || key.onUpdate() != ForeignKey.Rule.RESTRICT) {
                 throw new SetupException(
                         ("The foreign key of %s on %s cascades from %s. MySQL logs nothing for the"
                                         + " rows it reaches, so results would keep them. If those"

@@ -44,7 +44,8 @@ final class TableShapes {
         for (ChangeTransform original : source.transforms()) {
             ChangeTransform transform = copy(original);
             List<DataChangeInfo> transformed = new ArrayList<>();
-            announcements.forEach(change -> transform.apply(change, new ListCollector<>(transformed)));
+            announcements.forEach(
+                    change -> transform.apply(change, new ListCollector<>(transformed)));
             announcements = transformed;
         }
         Map<TableId, TableShapes> tables = new LinkedHashMap<>();
@@ -59,7 +60,8 @@ final class TableShapes {
         return tables;
     }
 
-    static void add(Map<TableId, TableShapes> tables, TableDefinition table, @Nullable TableId shard) {
+    static void add(
+            Map<TableId, TableShapes> tables, TableDefinition table, @Nullable TableId shard) {
         TableShapes shapes = tables.computeIfAbsent(table.id(), TableShapes::new);
         shapes.definitions.add(table);
         shapes.merged |= shard != null;
@@ -76,7 +78,12 @@ final class TableShapes {
                     announcements.add(
                             DataChangeInfo.ddl(
                                     id,
-                                    new SchemaChange(MySqlText.createTable(table), create, null, table, null)));
+                                    new SchemaChange(
+                                            MySqlText.createTable(table),
+                                            create,
+                                            null,
+                                            table,
+                                            null)));
                 }
             }
         } catch (SQLException e) {
@@ -88,7 +95,8 @@ final class TableShapes {
     /** A transform may keep state, and the job must get it untouched. */
     private static ChangeTransform copy(ChangeTransform transform) {
         try {
-            return InstantiationUtil.clone(transform, Thread.currentThread().getContextClassLoader());
+            return InstantiationUtil.clone(
+                    transform, Thread.currentThread().getContextClassLoader());
         } catch (IOException | ClassNotFoundException e) {
             throw new IllegalArgumentException("A transform cannot be serialized: " + e, e);
         }

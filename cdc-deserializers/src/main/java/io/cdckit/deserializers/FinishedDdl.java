@@ -26,7 +26,10 @@ final class FinishedDdl {
     void note(SourceRecord record) {
         if (record.value() instanceof Struct value && SchemaRecords.accepts(value.schema())) {
             // The CREATE of a CREATE TABLE ... SELECT has an event number: its rows follow.
-            String gtid = record.sourceOffset().get("event") == null ? value.getStruct("source").getString("gtid") : null;
+            String gtid =
+                    record.sourceOffset().get("event") == null
+                            ? value.getStruct("source").getString("gtid")
+                            : null;
             // More records may follow for the other tables of a DROP or RENAME.
             boolean whole = !SchemaRecords.mayBeOneOfSeveral(record);
             finished = whole ? gtid : null;
@@ -39,7 +42,8 @@ final class FinishedDdl {
 
     /** A split as it should be checkpointed. */
     MySqlSplit addTo(MySqlSplit split) {
-        BinlogOffset start = split.isBinlogSplit() ? split.asBinlogSplit().getStartingOffset() : null;
+        BinlogOffset start =
+                split.isBinlogSplit() ? split.asBinlogSplit().getStartingOffset() : null;
         if (finished == null || start == null || Strings.isNullOrEmpty(start.getGtidSet())) {
             return split;
         }

@@ -17,24 +17,28 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The code of docs/formats.md. */
 class FormatsPage {
-public record Order(long id, @JsonProperty("amt") BigDecimal amount, LocalDateTime createTime) {}
+    public record Order(
+            long id, @JsonProperty("amt") BigDecimal amount, LocalDateTime createTime) {}
 
-List<Object> places(ConnectorCdc source, StreamExecutionEnvironment env, DataStream<DataChangeInfo> changes) {
-DataStream<String> json = source.read(env, Formats.json());
-DataStream<Order> orders = Changes.format(changes, Formats.pojo(Order.class));
-CdcDeserializer<byte[]> deserializer = CdcDeserializer.of(Formats.canal().bytes());
-return List.of(json, orders, deserializer);
-}
+    List<Object> places(
+            ConnectorCdc source,
+            StreamExecutionEnvironment env,
+            DataStream<DataChangeInfo> changes) {
+        DataStream<String> json = source.read(env, Formats.json());
+        DataStream<Order> orders = Changes.format(changes, Formats.pojo(Order.class));
+        CdcDeserializer<byte[]> deserializer = CdcDeserializer.of(Formats.canal().bytes());
+        return List.of(json, orders, deserializer);
+    }
 
-List<Object> pojos() {
-ChangeFormat<Order> rows = Formats.pojo(Order.class);
-ChangeFormat<TypedChange<Order>> typed = Formats.pojo(Order.class).changes();
-return List.of(rows, typed);
-}
+    List<Object> pojos() {
+        ChangeFormat<Order> rows = Formats.pojo(Order.class);
+        ChangeFormat<TypedChange<Order>> typed = Formats.pojo(Order.class).changes();
+        return List.of(rows, typed);
+    }
 
-void failures(DataStream<DataChangeInfo> changes) {
-Routed<Order> routed = Changes.tryFormat(changes, Formats.pojo(Order.class));
-routed.records().print();
-routed.failures().print();
-}
+    void failures(DataStream<DataChangeInfo> changes) {
+        Routed<Order> routed = Changes.tryFormat(changes, Formats.pojo(Order.class));
+        routed.records().print();
+        routed.failures().print();
+    }
 }

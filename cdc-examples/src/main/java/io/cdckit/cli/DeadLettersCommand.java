@@ -8,22 +8,33 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "dead-letters", description = "Prints the rows that a target rejected, or tries them again.", sortOptions = false)
+@Command(
+        name = "dead-letters",
+        description = "Prints the rows that a target rejected, or tries them again.",
+        sortOptions = false)
 final class DeadLettersCommand implements Callable<Integer> {
     enum Action {
         LIST,
         REPLAY
     }
 
-    @Parameters(paramLabel = "list|replay", description = "list prints one JSON line each; replay exits 1 if any remain.")
+    @Parameters(
+            paramLabel = "list|replay",
+            description = "list prints one JSON line each; replay exits 1 if any remain.")
     Action action;
 
     @Mixin TargetOptions target;
 
-    @Option(names = "--name", paramLabel = "NAME", description = "Only the letters of the job of this name.")
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "Only the letters of the job of this name.")
     @Nullable String name;
 
-    @Option(names = "--control-database", paramLabel = "NAME", description = "Where they are kept. Default: cdckit.")
+    @Option(
+            names = "--control-database",
+            paramLabel = "NAME",
+            description = "Where they are kept. Default: cdckit.")
     @Nullable String controlDatabase;
 
     @Override
@@ -40,10 +51,17 @@ final class DeadLettersCommand implements Callable<Integer> {
             return 0;
         }
         DeadLetters.Replayed replayed = letters.replay();
-        System.err.println("Written: " + replayed.written() + ". Rejected again: " + replayed.rejected() + ".");
+        System.err.println(
+                "Written: "
+                        + replayed.written()
+                        + ". Rejected again: "
+                        + replayed.rejected()
+                        + ".");
         if (replayed.skipped() > 0) {
             System.err.println(
-                    "Not tried: " + replayed.skipped() + ". Their statement could overwrite newer data, and its sink has no key(...).");
+                    "Not tried: "
+                            + replayed.skipped()
+                            + ". Their statement could overwrite newer data, and its sink has no key(...).");
         }
         return replayed.rejected() + replayed.skipped() == 0 ? 0 : 1;
     }

@@ -17,19 +17,27 @@ final class LayoutOptions {
     @Option(
             names = "--route",
             paramLabel = "GLOBS=NAME",
-            description = "Copies tables under other names, as in 'shop.*=dw.ods_*'. May be repeated.")
+            description =
+                    "Copies tables under other names, as in 'shop.*=dw.ods_*'. May be repeated.")
     List<String> routes = new ArrayList<>();
 
     @Option(
             names = "--merge",
             paramLabel = "GLOBS=NAME",
-            description = "Copies tables into one, as in 'shop_*.orders_*=dw.orders'. May be repeated, and wins over --route.")
+            description =
+                    "Copies tables into one, as in 'shop_*.orders_*=dw.orders'. May be repeated, and wins over --route.")
     List<String> merges = new ArrayList<>();
 
-    @Option(names = "--soft-delete", paramLabel = "COLUMN", description = "Keeps deleted rows, and sets this column in them.")
+    @Option(
+            names = "--soft-delete",
+            paramLabel = "COLUMN",
+            description = "Keeps deleted rows, and sets this column in them.")
     @Nullable String deletedColumn;
 
-    @Option(names = "--schema-changes", paramLabel = "POLICY", description = "follow (default), additive, ignore or fail.")
+    @Option(
+            names = "--schema-changes",
+            paramLabel = "POLICY",
+            description = "follow (default), additive, ignore or fail.")
     SchemaChanges schemaChanges = SchemaChanges.FOLLOW;
 
     ReplicaSinkBuilder replica(Database target) {
@@ -41,7 +49,10 @@ final class LayoutOptions {
 
     private static void split(String rule, BiConsumer<String, String> halves) {
         int equals = rule.lastIndexOf('=');
-        checkArgument(equals > 0, "'%s' needs an equals sign between the tables and their new name", rule);
+        checkArgument(
+                equals > 0,
+                "'%s' needs an equals sign between the tables and their new name",
+                rule);
         halves.accept(rule.substring(0, equals), rule.substring(equals + 1));
     }
 }

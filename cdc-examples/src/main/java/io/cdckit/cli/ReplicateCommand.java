@@ -1,9 +1,9 @@
 package io.cdckit.cli;
 
-import java.io.IOException;
 import io.cdckit.connect.Checkpoints;
 import io.cdckit.sinks.ExistingRows;
 import io.cdckit.sinks.ReplicaSinkBuilder;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +15,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "replicate", description = "Keeps a copy of tables in MySQL or PostgreSQL.", sortOptions = false)
+@Command(
+        name = "replicate",
+        description = "Keeps a copy of tables in MySQL or PostgreSQL.",
+        sortOptions = false)
 final class ReplicateCommand implements Callable<Integer> {
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(2);
 
@@ -24,28 +27,45 @@ final class ReplicateCommand implements Callable<Integer> {
     @Mixin ReaderOptions reader;
     @Mixin LayoutOptions layout;
 
-    @Option(names = "--state", paramLabel = "DIR", description = "Keeps checkpoints here, and resumes from the newest.")
+    @Option(
+            names = "--state",
+            paramLabel = "DIR",
+            description = "Keeps checkpoints here, and resumes from the newest.")
     @Nullable Path state;
 
-    @Option(names = "--parallelism", paramLabel = "N", description = "How many readers copy the snapshot. Default: 1.")
+    @Option(
+            names = "--parallelism",
+            paramLabel = "N",
+            description = "How many readers copy the snapshot. Default: 1.")
     int parallelism = 1;
 
     @Option(
             names = "--existing-rows",
             paramLabel = "CHOICE",
-            description = "What a fresh start does with rows in the target: refuse (default), clear or merge.")
+            description =
+                    "What a fresh start does with rows in the target: refuse (default), clear or merge.")
     ExistingRows existingRows = ExistingRows.REFUSE;
 
-    @Option(names = "--name", paramLabel = "NAME", description = "The name of the job's positions and dead letters in the target.")
+    @Option(
+            names = "--name",
+            paramLabel = "NAME",
+            description = "The name of the job's positions and dead letters in the target.")
     @Nullable String name;
 
-    @Option(names = "--control-database", paramLabel = "NAME", description = "Where they are kept. Default: cdckit.")
+    @Option(
+            names = "--control-database",
+            paramLabel = "NAME",
+            description = "Where they are kept. Default: cdckit.")
     @Nullable String controlDatabase;
 
-    @Option(names = "--fail-fast", description = "Stops at the first rejected row, instead of keeping a dead letter.")
+    @Option(
+            names = "--fail-fast",
+            description = "Stops at the first rejected row, instead of keeping a dead letter.")
     boolean failFast;
 
-    @Option(names = "--dry-run", description = "Prints what would be written. It neither writes nor uses --state.")
+    @Option(
+            names = "--dry-run",
+            description = "Prints what would be written. It neither writes nor uses --state.")
     boolean dryRun;
 
     @Override
@@ -77,7 +97,9 @@ final class ReplicateCommand implements Callable<Integer> {
 
     private static Path temporaryState() throws IOException {
         Path directory = Files.createTempDirectory("cdc-replicate-");
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteDirectoryQuietly(directory.toFile())));
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> FileUtils.deleteDirectoryQuietly(directory.toFile())));
         return directory;
     }
 }

@@ -10,17 +10,24 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "verify",
-        description = "Compares tables with their copies, and prints each difference as a JSON line.",
+        description =
+                "Compares tables with their copies, and prints each difference as a JSON line.",
         sortOptions = false)
 final class VerifyCommand implements Callable<Integer> {
     @Mixin SourceOptions source;
     @Mixin TargetOptions target;
     @Mixin LayoutOptions layout;
 
-    @Option(names = "--patience", paramLabel = "SECONDS", description = "How long a difference must last. Default: 5.")
+    @Option(
+            names = "--patience",
+            paramLabel = "SECONDS",
+            description = "How long a difference must last. Default: 5.")
     double patience = 5;
 
-    @Option(names = "--limit", paramLabel = "N", description = "The most differences to print for one table. Default: 1000.")
+    @Option(
+            names = "--limit",
+            paramLabel = "N",
+            description = "The most differences to print for one table. Default: 1000.")
     int limit = 1_000;
 
     @Override
@@ -31,9 +38,15 @@ final class VerifyCommand implements Callable<Integer> {
                         .patience(Duration.ofMillis(Math.round(patience * 1000)))
                         .limit(limit)
                         .run(difference -> System.out.println(difference.toJson()));
-        result.cutShort().forEach(table -> System.err.println(table + " has more differences than were printed."));
+        result.cutShort()
+                .forEach(
+                        table ->
+                                System.err.println(
+                                        table + " has more differences than were printed."));
         if (result.changing() > 0) {
-            System.err.println(count(result.changing(), "row") + " kept changing on both sides, and could not be compared.");
+            System.err.println(
+                    count(result.changing(), "row")
+                            + " kept changing on both sides, and could not be compared.");
         }
         System.err.printf(
                 "%s: compared %s in %s.%n",

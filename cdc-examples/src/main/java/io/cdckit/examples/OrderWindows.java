@@ -70,7 +70,9 @@ public final class OrderWindows {
     }
 
     private static DataStream<String> group(
-            DataStream<OrderInfo> orders, WindowAssigner<Object, TimeWindow> windows, Database shop) {
+            DataStream<OrderInfo> orders,
+            WindowAssigner<Object, TimeWindow> windows,
+            Database shop) {
         OutputTag<OrderInfo> late = new OutputTag<>("late", orders.getType());
         SingleOutputStreamOperator<OrderInfo> closed =
                 orders.keyBy(OrderInfo::status)

@@ -47,7 +47,10 @@ public final class Reconciliation {
         DataStream<DataChangeInfo> orders =
                 MySqlCdc.from(shop).tables(shop.name() + ".orders").uid("orders").read(env);
         DataStream<DataChangeInfo> payments =
-                MySqlCdc.from(billing).tables(billing.name() + ".payments").uid("payments").read(env);
+                MySqlCdc.from(billing)
+                        .tables(billing.name() + ".payments")
+                        .uid("payments")
+                        .read(env);
 
         orders.connect(payments)
                 .flatMap(new Entries())
@@ -80,21 +83,30 @@ public final class Reconciliation {
 
         @Override
         public void flatMap2(DataChangeInfo payment, Collector<Balance> out) {
-            enter(payment, "order_id", "amount", (id, sum) -> out.collect(new Balance(id, ZERO, sum)));
+            enter(
+                    payment,
+                    "order_id",
+                    "amount",
+                    (id, sum) -> out.collect(new Balance(id, ZERO, sum)));
         }
 
         private static void enter(
                 DataChangeInfo change, String id, String amount, BiConsumer<Long, BigDecimal> out) {
             if (change.operation() == Operation.TRUNCATE) {
-                throw new SetupException(change + " has made the sums wrong. Start the job afresh.");
+                throw new SetupException(
+                        change + " has made the sums wrong. Start the job afresh.");
             }
             RowImage before = change.before();
             RowImage after = change.after();
             if (before != null) {
-                out.accept(before.getLong(id), Objects.requireNonNullElse(before.getDecimal(amount), ZERO).negate());
+                out.accept(
+                        before.getLong(id),
+                        Objects.requireNonNullElse(before.getDecimal(amount), ZERO).negate());
             }
             if (after != null) {
-                out.accept(after.getLong(id), Objects.requireNonNullElse(after.getDecimal(amount), ZERO));
+                out.accept(
+                        after.getLong(id),
+                        Objects.requireNonNullElse(after.getDecimal(amount), ZERO));
             }
         }
     }

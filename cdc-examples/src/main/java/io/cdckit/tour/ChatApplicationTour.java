@@ -43,7 +43,8 @@ public final class ChatApplicationTour implements Tour {
                 "--chat.state=" + state);
     }
 
-    private static int show(Stage stage, Jvm application, String awaited, int shown) throws Exception {
+    private static int show(Stage stage, Jvm application, String awaited, int shown)
+            throws Exception {
         stage.await("the application", () -> application.printed(awaited));
         var lines = application.lines();
         lines.stream().skip(shown).forEach(line -> stage.print("  " + line));

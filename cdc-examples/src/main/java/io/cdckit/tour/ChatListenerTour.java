@@ -38,7 +38,11 @@ final class ChatListenerTour implements Tour {
         }
 
         URI ui = URI.create("http://127.0.0.1:" + port + "/");
-        try (InputStream jobs = ui.resolve("jobs/overview").toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+        try (InputStream jobs =
+                ui.resolve("jobs/overview")
+                        .toURL()
+                        .openConnection(Proxy.NO_PROXY)
+                        .getInputStream()) {
             JsonNode job = new ObjectMapper().readTree(jobs).path("jobs").path(0);
             stage.say(
                     "Flink's Web UI at %s shows the job as %s. Add --wait to look around in it."

@@ -60,10 +60,15 @@ public enum Example {
         boolean here = module.isEmpty() || this == SPRING;
         String name = "io.cdckit.tour." + (here ? "" : module + ".") + type + "Tour";
         try {
-            return Class.forName(name).asSubclass(Tour.class).getDeclaredConstructor().newInstance();
+            return Class.forName(name)
+                    .asSubclass(Tour.class)
+                    .getDeclaredConstructor()
+                    .newInstance();
         } catch (ClassNotFoundException e) {
             throw new SetupException(
-                    "This example needs cdc-examples-%s. Run ./cdc example %s".formatted(module, this), e);
+                    "This example needs cdc-examples-%s. Run ./cdc example %s"
+                            .formatted(module, this),
+                    e);
         }
     }
 

@@ -11,7 +11,8 @@ final class MergeShardsTour implements Tour {
         TestDatabase shop = stage.mysql("shop", "");
         TestDatabase warehouse = stage.postgres("warehouse");
 
-        stage.say("Two shards in MySQL differ in their columns and types, and both have an order 1:");
+        stage.say(
+                "Two shards in MySQL differ in their columns and types, and both have an order 1:");
         stage.execute(
                 shop,
                 "CREATE TABLE orders_0 (id INT PRIMARY KEY, total DECIMAL(8,2))",

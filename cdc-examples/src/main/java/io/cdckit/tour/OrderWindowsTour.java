@@ -29,9 +29,11 @@ public final class OrderWindowsTour implements Tour {
         StreamExecutionEnvironment env = LocalJob.environment(1);
         Collected<String> lines =
                 Collected.from(
-                        OrderWindows.defineInProcessingTime(env, shop.database(), Duration.ofSeconds(2)));
+                        OrderWindows.defineInProcessingTime(
+                                env, shop.database(), Duration.ofSeconds(2)));
         stage.startReading(env);
-        stage.say("In processing time, 2 s windows follow the clock, and create_time plays no part:");
+        stage.say(
+                "In processing time, 2 s windows follow the clock, and create_time plays no part:");
         Story processingTime = new Story(stage, shop, lines);
         processingTime.insertAndAwaitLine(41, 1, "08:50:50");
         processingTime.insertAndAwaitLine(42, 1, "08:50:05");
@@ -54,11 +56,13 @@ public final class OrderWindowsTour implements Tour {
     private static Story inEventTime(Stage stage) throws Exception {
         TestDatabase shop = stage.mysql("shop", TABLES);
         StreamExecutionEnvironment env = LocalJob.environment(1);
-        Story story = new Story(stage, shop, Collected.from(OrderWindows.define(env, shop.database())));
+        Story story =
+                new Story(stage, shop, Collected.from(OrderWindows.define(env, shop.database())));
         stage.startReading(env);
         stage.say(
                 "The job groups orders into 20 s windows of create_time, and waits 10 s for stragglers.");
-        stage.print("This JVM is in " + ZoneId.systemDefault() + "; the orders' times are in +08:00.");
+        stage.print(
+                "This JVM is in " + ZoneId.systemDefault() + "; the orders' times are in +08:00.");
 
         stage.say("Orders go into flink_input:");
         story.insert(29, 1, "08:50:01");
@@ -88,7 +92,8 @@ public final class OrderWindowsTour implements Tour {
         }
 
         void showOutput(int rows) throws Exception {
-            stage.await("the output", () -> shop.number("SELECT COUNT(*) FROM flink_output") >= rows);
+            stage.await(
+                    "the output", () -> shop.number("SELECT COUNT(*) FROM flink_output") >= rows);
             stage.say("flink_output now holds:");
             stage.print("  id   record_time");
             shop.query("SELECT id, CAST(record_time AS CHAR) FROM flink_output ORDER BY id")

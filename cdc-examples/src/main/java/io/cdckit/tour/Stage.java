@@ -96,7 +96,9 @@ public final class Stage implements AutoCloseable {
     public void startReading(StreamExecutionEnvironment env) throws Exception {
         long earlier = LocalMySql.shared().number(BINLOG_READERS);
         start(env);
-        await("the job to read the binlog", () -> LocalMySql.shared().number(BINLOG_READERS) > earlier);
+        await(
+                "the job to read the binlog",
+                () -> LocalMySql.shared().number(BINLOG_READERS) > earlier);
     }
 
     /** Cancels the jobs so far. */

@@ -20,7 +20,10 @@ public final class AuditSinkBuilder extends SinkBuilder<AuditSinkBuilder> {
         String[] parts = name.strip().split("\\.", 2);
         String named = Dialect.of(target).namedIn(target.url());
         String usual = named.isEmpty() && !target.isMySql() ? "public" : named;
-        table = parts.length == 2 ? new TableId(parts[0].strip(), parts[1].strip()) : new TableId(usual, parts[0]);
+        table =
+                parts.length == 2
+                        ? new TableId(parts[0].strip(), parts[1].strip())
+                        : new TableId(usual, parts[0]);
         checkArgument(
                 !table.database().isEmpty() && !table.table().isEmpty(),
                 "'%s' names no table: write database.table, or name a database in the URL",

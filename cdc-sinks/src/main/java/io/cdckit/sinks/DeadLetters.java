@@ -1,11 +1,11 @@
 package io.cdckit.sinks;
 
-import io.cdckit.sinks.internal.table.Bindings;
-import io.cdckit.sinks.internal.replica.Replay;
-import com.google.common.collect.Multiset;
 import com.google.common.collect.EnumMultiset;
+import com.google.common.collect.Multiset;
 import io.cdckit.connect.Database;
 import io.cdckit.sinks.internal.jdbc.Session;
+import io.cdckit.sinks.internal.replica.Replay;
+import io.cdckit.sinks.internal.table.Bindings;
 import io.cdckit.sinks.internal.writer.LetterStore;
 import io.cdckit.sinks.internal.writer.Settings;
 import java.sql.SQLException;
@@ -88,26 +88,35 @@ public final class DeadLetters {
                 LetterStore store = new LetterStore(statements, controlDatabase);
                 Replay replay = new Replay(rows, controlDatabase, new Bindings(rows));
                 if (store.exists()) {
-                    store.scan(job, null, stored -> {
-                        if (!(stored.letter().write() instanceof DeadLetter.Statement call)) {
-                            outcomes.add(replay.replay(stored));
-                        } else if (call.replayable()) {
-                            outcomes.add(store.replay(stored, () -> run(statements, call)));
-                        } else {
-                            skipped[0]++;
-                        }
-                    });
+                    store.scan(
+                            job,
+                            null,
+                            stored -> {
+                                if (!(stored.letter().write()
+                                        instanceof DeadLetter.Statement call)) {
+                                    outcomes.add(replay.replay(stored));
+                                } else if (call.replayable()) {
+                                    outcomes.add(store.replay(stored, () -> run(statements, call)));
+                                } else {
+                                    skipped[0]++;
+                                }
+                            });
                 }
             } catch (SQLException e) {
                 throw rows.diagnose(e).toFailure("Cannot replay the dead letters");
             }
         }
-        return new Replayed(outcomes.count(LetterStore.Outcome.WRITTEN), outcomes.count(LetterStore.Outcome.REJECTED), skipped[0]);
+        return new Replayed(
+                outcomes.count(LetterStore.Outcome.WRITTEN),
+                outcomes.count(LetterStore.Outcome.REJECTED),
+                skipped[0]);
     }
 
     private void run(Session session, DeadLetter.Statement call) throws SQLException {
         if (!call.database().isEmpty()) {
-            session.execute((target.isMySql() ? "USE " : "SET LOCAL search_path = ") + session.dialect().quote(call.database()));
+            session.execute(
+                    (target.isMySql() ? "USE " : "SET LOCAL search_path = ")
+                            + session.dialect().quote(call.database()));
         }
         session.update(call.sql(), call.parameters().toArray());
     }

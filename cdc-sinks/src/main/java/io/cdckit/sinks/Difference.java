@@ -34,7 +34,9 @@ public record Difference(TableId table, Kind kind, @Nullable String key, List<St
     /** The difference as one line of JSON. */
     public String toJson() {
         ObjectNode node = JsonNodeFactory.instance.objectNode();
-        node.put("database", table.database()).put("table", table.table()).put("difference", kind.name().toLowerCase(Locale.ROOT));
+        node.put("database", table.database())
+                .put("table", table.table())
+                .put("difference", kind.name().toLowerCase(Locale.ROOT));
         if (key != null) {
             node.putRawValue("key", new RawValue(key));
         }

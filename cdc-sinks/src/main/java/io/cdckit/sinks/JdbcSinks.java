@@ -7,8 +7,9 @@ import io.cdckit.connect.Database;
  *
  * <p>All of them write in batches, flushed by size, by time and at each checkpoint, and sort faults
  * into three kinds. A row that the database rejects becomes a {@link DeadLetter}, in the same
- * transaction as the rest of its batch. A passing fault, such as a deadlock or a lost connection, is
- * retried, and never writes a batch twice. Anything else fails the job with a {@link SinkException}.
+ * transaction as the rest of its batch. A passing fault, such as a deadlock or a lost connection,
+ * is retried, and never writes a batch twice. Anything else fails the job with a {@link
+ * SinkException}.
  */
 public final class JdbcSinks {
     private JdbcSinks() {}

@@ -1,9 +1,9 @@
 package io.cdckit.sinks;
 
-import io.cdckit.connect.TablePattern;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import io.cdckit.connect.Database;
+import io.cdckit.connect.TablePattern;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.sinks.internal.jdbc.Dialect;
 import io.cdckit.sinks.internal.replica.Layout;
@@ -38,7 +38,8 @@ public final class ReplicaSinkBuilder extends SinkBuilder<ReplicaSinkBuilder> {
      * "dw.ods_*")}. The first route or merge that matches a table counts.
      *
      * @param tables globs, as a source takes them
-     * @param into {@code database.table}, where a {@code *} stands for that part of the source's name
+     * @param into {@code database.table}, where a {@code *} stands for that part of the source's
+     *     name
      */
     public ReplicaSinkBuilder route(String tables, String into) {
         routes.add(Route.of(tables, into, false));
@@ -47,8 +48,8 @@ public final class ReplicaSinkBuilder extends SinkBuilder<ReplicaSinkBuilder> {
 
     /**
      * Copies several tables into one: {@code merge("shop_*.orders_*", "dw.orders")}. Its key starts
-     * with the columns {@code _source_database} and {@code _source_table}, so equal keys of two shards
-     * stay apart, and truncating, dropping or altering a shard touches only its own rows.
+     * with the columns {@code _source_database} and {@code _source_table}, so equal keys of two
+     * shards stay apart, and truncating, dropping or altering a shard touches only its own rows.
      */
     public ReplicaSinkBuilder merge(String tables, String into) {
         routes.add(Route.of(tables, into, true));
@@ -79,16 +80,27 @@ public final class ReplicaSinkBuilder extends SinkBuilder<ReplicaSinkBuilder> {
      * never see part of a batch. Default: 2.
      */
     public ReplicaSinkBuilder connections(int count) {
-        checkArgument(count >= 1 && count <= MOST_CONNECTIONS, "A writer has 1 to %s connections, not %s", MOST_CONNECTIONS, count);
+        checkArgument(
+                count >= 1 && count <= MOST_CONNECTIONS,
+                "A writer has 1 to %s connections, not %s",
+                MOST_CONNECTIONS,
+                count);
         connections = count;
         return this;
     }
 
     private Layout layout() {
-        return new Layout(List.copyOf(routes), Dialect.of(target).namedIn(target.url()), deletedColumn, schemaChanges);
+        return new Layout(
+                List.copyOf(routes),
+                Dialect.of(target).namedIn(target.url()),
+                deletedColumn,
+                schemaChanges);
     }
 
-    /** The sink. Unless named, it is called {@code replica}, or after the URL's database {@code replica-NAME}. */
+    /**
+     * The sink. Unless named, it is called {@code replica}, or after the URL's database {@code
+     * replica-NAME}.
+     */
     public Sink<DataChangeInfo> build() {
         Layout layout = layout();
         String name = layout.database().isEmpty() ? "replica" : "replica-" + layout.database();

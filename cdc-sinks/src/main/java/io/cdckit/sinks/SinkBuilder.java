@@ -67,8 +67,8 @@ public abstract class SinkBuilder<B extends SinkBuilder<B>> {
     }
 
     /**
-     * How long to retry a passing fault before handing it to Flink's restart strategy. Keep it below
-     * the checkpoint timeout. Default: 5 minutes.
+     * How long to retry a passing fault before handing it to Flink's restart strategy. Keep it
+     * below the checkpoint timeout. Default: 5 minutes.
      */
     public B retryFor(Duration value) {
         checkArgument(!value.isNegative(), "The time to retry cannot be negative: %s", value);
@@ -98,7 +98,9 @@ public abstract class SinkBuilder<B extends SinkBuilder<B>> {
         return self();
     }
 
-    /** Writes nothing, and reports what would be written: {@code dryRun(line -> LOG.info(line))}. */
+    /**
+     * Writes nothing, and reports what would be written: {@code dryRun(line -> LOG.info(line))}.
+     */
     public B dryRun(DryRunReport report) {
         dryRun = cleaned(report);
         return self();

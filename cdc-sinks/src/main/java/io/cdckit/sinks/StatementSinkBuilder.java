@@ -43,9 +43,12 @@ public final class StatementSinkBuilder<T> extends SinkBuilder<StatementSinkBuil
         return this;
     }
 
-    /** The sink. Unless named, it is called {@code statement-} and a hash of its database and SQL. */
+    /**
+     * The sink. Unless named, it is called {@code statement-} and a hash of its database and SQL.
+     */
     public Sink<T> build() {
         String hash = Hashes.of(List.of(Dialect.of(target).namedIn(target.url()), sql));
-        return new StatementSink<>(settings("statement-" + hash.substring(0, 12)), sql, binder, key);
+        return new StatementSink<>(
+                settings("statement-" + hash.substring(0, 12)), sql, binder, key);
     }
 }

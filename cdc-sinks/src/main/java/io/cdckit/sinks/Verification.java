@@ -44,7 +44,8 @@ public final class Verification {
      * @param changing how many rows changed on both sides for as long as they were watched
      * @param cutShort the tables that have more differences than the limit
      */
-    public record Result(int tables, long rows, long differences, long changing, List<TableId> cutShort) {
+    public record Result(
+            int tables, long rows, long differences, long changing, List<TableId> cutShort) {
         /** Whether nothing differs. */
         public boolean equal() {
             return differences == 0;
@@ -52,8 +53,8 @@ public final class Verification {
     }
 
     /**
-     * How long a difference must last. The wait starts again whenever another one goes away, as while
-     * a job catches up. Default: 5 seconds.
+     * How long a difference must last. The wait starts again whenever another one goes away, as
+     * while a job catches up. Default: 5 seconds.
      */
     public Verification patience(Duration value) {
         checkArgument(!value.isNegative(), "The patience cannot be negative: %s", value);

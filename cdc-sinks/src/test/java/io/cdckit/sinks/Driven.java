@@ -34,18 +34,24 @@ final class Driven<T> implements AutoCloseable {
                                         name -> new SimpleCounter()));
         Map<String, Object> context =
                 Map.of(
-                        "metricGroup", metrics,
-                        "getTaskInfo", new TaskInfoImpl("sink", 128, 0, 1, 0),
-                        "getRestoredCheckpointId", restored ? OptionalLong.of(1) : OptionalLong.empty(),
-                        "getMailboxExecutor", stub(MailboxExecutor.class, (method, arguments) -> null),
+                        "metricGroup",
+                        metrics,
+                        "getTaskInfo",
+                        new TaskInfoImpl("sink", 128, 0, 1, 0),
+                        "getRestoredCheckpointId",
+                        restored ? OptionalLong.of(1) : OptionalLong.empty(),
+                        "getMailboxExecutor",
+                        stub(MailboxExecutor.class, (method, arguments) -> null),
                         "getProcessingTimeService",
-                                stub(
-                                        ProcessingTimeService.class,
-                                        (method, arguments) -> arguments == null ? 0L : null));
+                        stub(
+                                ProcessingTimeService.class,
+                                (method, arguments) -> arguments == null ? 0L : null));
         writer =
                 InstantiationUtil.clone(sink)
                         .createWriter(
-                                stub(WriterInitContext.class, (method, arguments) -> context.get(method)));
+                                stub(
+                                        WriterInitContext.class,
+                                        (method, arguments) -> context.get(method)));
     }
 
     static <T> Driven<T> start(Sink<T> sink) throws Exception {

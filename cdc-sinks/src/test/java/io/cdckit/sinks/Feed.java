@@ -28,11 +28,13 @@ import java.util.regex.Pattern;
 
 /**
  * A source database, a target database, and the changes that a source would send from one to the
- * other. Statements run on a real MySQL, and their changes are what they did to the table they name:
- * as in the binlog, cascades are not among them.
+ * other. Statements run on a real MySQL, and their changes are what they did to the table they
+ * name: as in the binlog, cascades are not among them.
  */
 final class Feed implements AutoCloseable {
-    private static final Pattern DML = Pattern.compile("(?:SET [^;]*; )?(?:INSERT INTO|UPDATE|DELETE FROM) (\\w+).*", Pattern.DOTALL);
+    private static final Pattern DML =
+            Pattern.compile(
+                    "(?:SET [^;]*; )?(?:INSERT INTO|UPDATE|DELETE FROM) (\\w+).*", Pattern.DOTALL);
 
     final TestDatabase source = LocalMySql.shared().createDatabase("source");
     final TestDatabase target;
@@ -53,14 +55,19 @@ final class Feed implements AutoCloseable {
         this.target = server.createDatabase("target");
     }
 
-    /** A replica that copies into the target database itself, and keeps its own tables there too. */
+    /**
+     * A replica that copies into the target database itself, and keeps its own tables there too.
+     */
     ReplicaSinkBuilder replica() {
         return replica(target.url());
     }
 
     ReplicaSinkBuilder replica(String url) {
         String schema = kind.pick("", (url.contains("?") ? "&" : "?") + "currentSchema=public");
-        return JdbcSinks.replica(Database.at(url + schema).user(target.server().user()).password(target.server().password()))
+        return JdbcSinks.replica(
+                        Database.at(url + schema)
+                                .user(target.server().user())
+                                .password(target.server().password()))
                 .controlDatabase(control())
                 .retryFor(Duration.ofSeconds(20));
     }
@@ -78,11 +85,21 @@ final class Feed implements AutoCloseable {
         List<DataChangeInfo> changes = new ArrayList<>();
         for (String statement : statements) {
             Matcher dml = DML.matcher(statement);
-            List<DataChangeInfo> made = dml.matches() ? dml(dml.group(1), statement) : ddl(statement);
+            List<DataChangeInfo> made =
+                    dml.matches() ? dml(dml.group(1), statement) : ddl(statement);
             transactions++;
             for (int i = 0; i < made.size(); i++) {
-                Position position = new Position(1, "binlog.000001", 100 * transactions, i, "server:" + transactions);
-                changes.add(made.get(i).at(position, Instant.now(), Instant.now()).withSkipsForeignKeys(statement.contains("foreign_key_checks")));
+                Position position =
+                        new Position(
+                                1,
+                                "binlog.000001",
+                                100 * transactions,
+                                i,
+                                "server:" + transactions);
+                changes.add(
+                        made.get(i)
+                                .at(position, Instant.now(), Instant.now())
+                                .withSkipsForeignKeys(statement.contains("foreign_key_checks")));
             }
         }
         log.addAll(changes);
@@ -92,7 +109,10 @@ final class Feed implements AutoCloseable {
     private List<DataChangeInfo> ddl(String statement) {
         source.execute("SET sql_mode = ''", statement);
         List<DataChangeInfo> changes = new ArrayList<>();
-        DdlSession session = DdlSession.of(source.name()).withTimeZone("+08:00").withServerCollation("utf8mb4_0900_ai_ci");
+        DdlSession session =
+                DdlSession.of(source.name())
+                        .withTimeZone("+08:00")
+                        .withServerCollation("utf8mb4_0900_ai_ci");
         catalog.apply("CREATE DATABASE IF NOT EXISTS " + source.name(), session);
         for (TableChange change : catalog.apply(statement, session)) {
             changes.add(DataChangeInfo.ddl(change.table(), change.change()));
@@ -110,7 +130,9 @@ final class Feed implements AutoCloseable {
             changes.add(
                     i >= gone.size()
                             ? DataChangeInfo.insert(added.get(i))
-                            : i >= added.size() ? DataChangeInfo.delete(gone.get(i)) : DataChangeInfo.update(gone.get(i), added.get(i)));
+                            : i >= added.size()
+                                    ? DataChangeInfo.delete(gone.get(i))
+                                    : DataChangeInfo.update(gone.get(i), added.get(i)));
         }
         return table.startsWith("_") ? List.of() : changes;
     }
@@ -121,7 +143,8 @@ final class Feed implements AutoCloseable {
 
     List<RowImage> rows(String table) {
         List<RowImage> rows = new ArrayList<>();
-        MySqlOracle.rows(source, table).forEach(row -> rows.add(RowImage.of(definition(table), row.values().toArray())));
+        MySqlOracle.rows(source, table)
+                .forEach(row -> rows.add(RowImage.of(definition(table), row.values().toArray())));
         return rows;
     }
 
@@ -130,8 +153,18 @@ final class Feed implements AutoCloseable {
         List<DataChangeInfo> changes = new ArrayList<>();
         for (String table : tables) {
             TableDefinition definition = definition(table);
-            changes.add(DataChangeInfo.ddl(definition.id(), new SchemaChange("", List.of(new SchemaAction.CreateTable(definition)), null, definition, null)));
-            changes.add(DataChangeInfo.mark(new Mark.CopyTable(definition, UUID.randomUUID().toString())));
+            changes.add(
+                    DataChangeInfo.ddl(
+                            definition.id(),
+                            new SchemaChange(
+                                    "",
+                                    List.of(new SchemaAction.CreateTable(definition)),
+                                    null,
+                                    definition,
+                                    null)));
+            changes.add(
+                    DataChangeInfo.mark(
+                            new Mark.CopyTable(definition, UUID.randomUUID().toString())));
             rows(table).forEach(row -> changes.add(DataChangeInfo.snapshot(row)));
         }
         return changes;
@@ -140,7 +173,9 @@ final class Feed implements AutoCloseable {
     /** The differences that verification finds, with no patience. */
     List<Difference> differences(ReplicaSinkBuilder replica) throws InterruptedException {
         List<Difference> found = new ArrayList<>();
-        replica.verification(source.database(), source.name() + ".*,!" + source.name() + "._*").patience(Duration.ZERO).run(found::add);
+        replica.verification(source.database(), source.name() + ".*,!" + source.name() + "._*")
+                .patience(Duration.ZERO)
+                .run(found::add);
         return found;
     }
 
@@ -153,9 +188,11 @@ final class Feed implements AutoCloseable {
                 continue;
             }
             if (kind == Target.MYSQL) {
-                assertThat(MySqlOracle.rows(target, table)).containsExactlyInAnyOrderElementsOf(MySqlOracle.rows(source, table));
+                assertThat(MySqlOracle.rows(target, table))
+                        .containsExactlyInAnyOrderElementsOf(MySqlOracle.rows(source, table));
             } else {
-                assertThat(target.number("SELECT COUNT(*) FROM " + table)).isEqualTo(source.number("SELECT COUNT(*) FROM " + table));
+                assertThat(target.number("SELECT COUNT(*) FROM " + table))
+                        .isEqualTo(source.number("SELECT COUNT(*) FROM " + table));
             }
         }
     }

@@ -24,7 +24,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ReplicaRowsITCase {
     private static final Queue<String> REPORTED = new ConcurrentLinkedQueue<>();
 
-    /** Random batches and restores, into tables that the sink makes and into ones with constraints. */
+    /**
+     * Random batches and restores, into tables that the sink makes and into ones with constraints.
+     */
     @ParameterizedTest
     @CsvSource({"MYSQL,false,1", "MYSQL,true,2", "POSTGRES,false,3", "POSTGRES,true,4"})
     void randomChangesEndEqual(Target kind, boolean existing, long seed) throws Exception {
@@ -50,7 +52,8 @@ class ReplicaRowsITCase {
             while (done < feed.log.size()) {
                 int from = random.nextInt(done + 1);
                 done = Math.min(feed.log.size(), done + 1 + random.nextInt(40));
-                try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica().batchSize(1 + random.nextInt(40)).build())) {
+                try (Driven<DataChangeInfo> sink =
+                        Driven.restore(feed.replica().batchSize(1 + random.nextInt(40)).build())) {
                     sink.write(feed.log.subList(from, done));
                 }
             }
@@ -68,10 +71,16 @@ class ReplicaRowsITCase {
             case 3 -> "UPDATE seats SET id = %s WHERE id = %s".formatted(a, b);
             case 4 -> "DELETE FROM seats WHERE id = " + a;
             case 5, 6 -> "INSERT INTO names VALUES ('%s', %s, %s)".formatted(names[a], b % 2, b);
-            case 7 -> "UPDATE names SET name = '%s', v = v + 1 WHERE name = '%s' LIMIT 1".formatted(names[a], names[b]);
+            case 7 ->
+                    "UPDATE names SET name = '%s', v = v + 1 WHERE name = '%s' LIMIT 1"
+                            .formatted(names[a], names[b]);
             case 8 -> "DELETE FROM names WHERE name = '%s'".formatted(names[a]);
-            case 9 -> "INSERT INTO visits VALUES (NULLIF(%1$s, 0), '%2$s'), (NULLIF(%1$s, 0), '%2$s')".formatted(a % 2, names[b]);
-            case 10 -> "UPDATE visits SET page = %s WHERE who = '%s' LIMIT 1".formatted(a % 2, names[b]);
+            case 9 ->
+                    "INSERT INTO visits VALUES (NULLIF(%1$s, 0), '%2$s'), (NULLIF(%1$s, 0), '%2$s')"
+                            .formatted(a % 2, names[b]);
+            case 10 ->
+                    "UPDATE visits SET page = %s WHERE who = '%s' LIMIT 1"
+                            .formatted(a % 2, names[b]);
             default -> "DELETE FROM visits WHERE BINARY who = '%s' LIMIT 1".formatted(names[a]);
         };
     }
@@ -81,28 +90,30 @@ class ReplicaRowsITCase {
     void cascadesAsTheSourceDid(Target kind) throws Exception {
         try (Feed feed = new Feed(kind);
                 Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
-            sink.write(feed.run(
-                    "CREATE TABLE shops (id INT PRIMARY KEY)",
-                    "CREATE TABLE orders (shop INT, n INT, touched TIMESTAMP NULL ON UPDATE NOW(), PRIMARY KEY (shop, n),"
-                            + " FOREIGN KEY (shop) REFERENCES shops (id) ON DELETE CASCADE ON UPDATE CASCADE)",
-                    "CREATE TABLE items (id INT PRIMARY KEY, shop INT, n INT,"
-                            + " FOREIGN KEY (shop, n) REFERENCES orders (shop, n) ON DELETE SET NULL ON UPDATE CASCADE)",
-                    "INSERT INTO shops VALUES (1), (2), (3), (4), (5)",
-                    "INSERT INTO orders (shop, n) SELECT id, 1 FROM shops",
-                    "INSERT INTO items SELECT id, id, 1 FROM shops",
-                    "DELETE FROM shops WHERE id < 3",
-                    "INSERT INTO shops VALUES (1)",
-                    "INSERT INTO orders (shop, n) VALUES (1, 2)",
-                    "UPDATE shops SET id = 33 WHERE id = 3",
-                    "SET foreign_key_checks = 0; DELETE FROM shops WHERE id = 4",
-                    "RENAME TABLE shops TO stores",
-                    "ALTER TABLE stores RENAME COLUMN id TO store",
-                    "DELETE FROM stores WHERE store = 5"));
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE shops (id INT PRIMARY KEY)",
+                            "CREATE TABLE orders (shop INT, n INT, touched TIMESTAMP NULL ON UPDATE NOW(), PRIMARY KEY (shop, n),"
+                                    + " FOREIGN KEY (shop) REFERENCES shops (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+                            "CREATE TABLE items (id INT PRIMARY KEY, shop INT, n INT,"
+                                    + " FOREIGN KEY (shop, n) REFERENCES orders (shop, n) ON DELETE SET NULL ON UPDATE CASCADE)",
+                            "INSERT INTO shops VALUES (1), (2), (3), (4), (5)",
+                            "INSERT INTO orders (shop, n) SELECT id, 1 FROM shops",
+                            "INSERT INTO items SELECT id, id, 1 FROM shops",
+                            "DELETE FROM shops WHERE id < 3",
+                            "INSERT INTO shops VALUES (1)",
+                            "INSERT INTO orders (shop, n) VALUES (1, 2)",
+                            "UPDATE shops SET id = 33 WHERE id = 3",
+                            "SET foreign_key_checks = 0; DELETE FROM shops WHERE id = 4",
+                            "RENAME TABLE shops TO stores",
+                            "ALTER TABLE stores RENAME COLUMN id TO store",
+                            "DELETE FROM stores WHERE store = 5"));
             feed.assertEqual();
 
-            List<DataChangeInfo> tree = feed.run(
-                    "CREATE TABLE tree (id INT PRIMARY KEY, up INT, FOREIGN KEY (up) REFERENCES tree (id) ON DELETE CASCADE)",
-                    "INSERT INTO tree VALUES (1, NULL), (2, 1), (3, 2), (4, 3), (5, NULL)");
+            List<DataChangeInfo> tree =
+                    feed.run(
+                            "CREATE TABLE tree (id INT PRIMARY KEY, up INT, FOREIGN KEY (up) REFERENCES tree (id) ON DELETE CASCADE)",
+                            "INSERT INTO tree VALUES (1, NULL), (2, 1), (3, 2), (4, 3), (5, NULL)");
             sink.write(tree).write(feed.run("DELETE FROM tree WHERE id = 1").subList(0, 1));
             assertThat(feed.lines("SELECT id FROM tree")).containsExactly("5");
         }
@@ -114,25 +125,31 @@ class ReplicaRowsITCase {
         try (Feed feed = new Feed(kind)) {
             ReplicaSinkBuilder merged = feed.replica().merge("*.part_*", "whole");
             try (Driven<DataChangeInfo> sink = Driven.start(merged.build())) {
-                sink.write(feed.run(
-                        "CREATE TABLE part_1 (id INT PRIMARY KEY, v VARCHAR(2) NOT NULL)",
-                        "CREATE TABLE part_2 (id BIGINT PRIMARY KEY, v VARCHAR(9), extra INT)",
-                        "CREATE TABLE part_3 LIKE part_1",
-                        "CREATE TABLE part_4 LIKE part_1",
-                        "INSERT INTO part_1 VALUES (1, 'a')",
-                        "INSERT INTO part_2 VALUES (1, 'wide one', 5), (5000000000, NULL, 6)",
-                        "INSERT INTO part_3 VALUES (1, 'c')",
-                        "INSERT INTO part_4 VALUES (1, 'd')",
-                        "TRUNCATE part_3",
-                        "DROP TABLE part_4",
-                        "ALTER TABLE part_1 ADD tier INT NOT NULL DEFAULT 7",
-                        "ALTER TABLE part_2 RENAME COLUMN extra TO more",
-                        "RENAME TABLE part_2 TO part_9",
-                        "UPDATE part_9 SET id = 2 WHERE id = 1"));
+                sink.write(
+                        feed.run(
+                                "CREATE TABLE part_1 (id INT PRIMARY KEY, v VARCHAR(2) NOT NULL)",
+                                "CREATE TABLE part_2 (id BIGINT PRIMARY KEY, v VARCHAR(9), extra INT)",
+                                "CREATE TABLE part_3 LIKE part_1",
+                                "CREATE TABLE part_4 LIKE part_1",
+                                "INSERT INTO part_1 VALUES (1, 'a')",
+                                "INSERT INTO part_2 VALUES (1, 'wide one', 5), (5000000000, NULL, 6)",
+                                "INSERT INTO part_3 VALUES (1, 'c')",
+                                "INSERT INTO part_4 VALUES (1, 'd')",
+                                "TRUNCATE part_3",
+                                "DROP TABLE part_4",
+                                "ALTER TABLE part_1 ADD tier INT NOT NULL DEFAULT 7",
+                                "ALTER TABLE part_2 RENAME COLUMN extra TO more",
+                                "RENAME TABLE part_2 TO part_9",
+                                "UPDATE part_9 SET id = 2 WHERE id = 1"));
             }
             assertThat(feed.targetTables()).containsExactly("whole");
-            assertThat(feed.lines("SELECT _source_table, id, v, tier, extra, more FROM whole ORDER BY 1, 2"))
-                    .containsExactly("part_1 1 a 7 null null", "part_9 2 wide one null null 5", "part_9 5000000000 null null null 6");
+            assertThat(
+                            feed.lines(
+                                    "SELECT _source_table, id, v, tier, extra, more FROM whole ORDER BY 1, 2"))
+                    .containsExactly(
+                            "part_1 1 a 7 null null",
+                            "part_9 2 wide one null null 5",
+                            "part_9 5000000000 null null null 6");
             assertThat(feed.differences(merged)).isEmpty();
         }
     }
@@ -140,10 +157,20 @@ class ReplicaRowsITCase {
     @Test
     void routesTablesAndRefusesTwoInOnePlace() throws Exception {
         try (Feed feed = new Feed(Target.MYSQL);
-                Driven<DataChangeInfo> sink = Driven.start(feed.replica().route("*.a", "ods_*").route("*.b,*.c", "same").build())) {
-            sink.write(feed.run("CREATE TABLE a (id INT)", "CREATE TABLE b (id INT)", "INSERT INTO a VALUES (1)"));
+                Driven<DataChangeInfo> sink =
+                        Driven.start(
+                                feed.replica()
+                                        .route("*.a", "ods_*")
+                                        .route("*.b,*.c", "same")
+                                        .build())) {
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE a (id INT)",
+                            "CREATE TABLE b (id INT)",
+                            "INSERT INTO a VALUES (1)"));
             assertThat(feed.targetTables()).containsExactly("ods_a", "same");
-            assertThatThrownBy(() -> sink.write(feed.run("CREATE TABLE c (id INT)"))).hasMessageContainingAll("Both", "merge them");
+            assertThatThrownBy(() -> sink.write(feed.run("CREATE TABLE c (id INT)")))
+                    .hasMessageContainingAll("Both", "merge them");
         }
     }
 
@@ -153,24 +180,35 @@ class ReplicaRowsITCase {
         try (Feed feed = new Feed(kind)) {
             ReplicaSinkBuilder soft = feed.replica().softDelete("gone");
             try (Driven<DataChangeInfo> sink = Driven.start(soft.build())) {
-                sink.write(feed.run(
-                        "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
-                        "CREATE TABLE keyless (v INT)",
-                        "INSERT INTO t VALUES (1, 1), (2, 2), (3, 3)",
-                        "DELETE FROM t WHERE id < 3",
-                        "INSERT INTO t VALUES (2, 22)",
-                        "UPDATE t SET id = 4 WHERE id = 3",
-                        "ALTER TABLE t ADD w INT DEFAULT 9",
-                        "INSERT INTO keyless VALUES (1), (1), (2)",
-                        "DELETE FROM keyless WHERE v = 1 LIMIT 1",
-                        "UPDATE keyless SET v = 3 WHERE v = 2"));
+                sink.write(
+                        feed.run(
+                                "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
+                                "CREATE TABLE keyless (v INT)",
+                                "INSERT INTO t VALUES (1, 1), (2, 2), (3, 3)",
+                                "DELETE FROM t WHERE id < 3",
+                                "INSERT INTO t VALUES (2, 22)",
+                                "UPDATE t SET id = 4 WHERE id = 3",
+                                "ALTER TABLE t ADD w INT DEFAULT 9",
+                                "INSERT INTO keyless VALUES (1), (1), (2)",
+                                "DELETE FROM keyless WHERE v = 1 LIMIT 1",
+                                "UPDATE keyless SET v = 3 WHERE v = 2"));
                 String gone = kind.pick("gone + 0", "gone::int");
-                assertThat(feed.lines("SELECT id, v, w, " + gone + " FROM t ORDER BY id")).containsExactly("1 1 9 1", "2 22 9 0", "3 3 9 1", "4 3 9 0");
-                assertThat(feed.lines("SELECT v, " + gone + " FROM keyless ORDER BY 1, 2")).containsExactly("1 0", "1 1", "3 0");
+                assertThat(feed.lines("SELECT id, v, w, " + gone + " FROM t ORDER BY id"))
+                        .containsExactly("1 1 9 1", "2 22 9 0", "3 3 9 1", "4 3 9 0");
+                assertThat(feed.lines("SELECT v, " + gone + " FROM keyless ORDER BY 1, 2"))
+                        .containsExactly("1 0", "1 1", "3 0");
                 assertThat(feed.differences(soft)).isEmpty();
 
                 sink.write(feed.run("TRUNCATE t", "DROP TABLE keyless"));
-                assertThat(feed.lines("SELECT " + gone + " FROM t UNION ALL SELECT " + gone + " FROM keyless")).hasSize(7).containsOnly("1");
+                assertThat(
+                                feed.lines(
+                                        "SELECT "
+                                                + gone
+                                                + " FROM t UNION ALL SELECT "
+                                                + gone
+                                                + " FROM keyless"))
+                        .hasSize(7)
+                        .containsOnly("1");
             }
         }
     }
@@ -179,23 +217,33 @@ class ReplicaRowsITCase {
     @EnumSource
     void aFreshStartRespectsRowsThatAreNotItsOwnHalfWrittenCopy(Target kind) throws Exception {
         try (Feed feed = new Feed(kind)) {
-            feed.run("CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (1, 1), (2, 2)");
-            feed.target.execute("CREATE TABLE t (id INT PRIMARY KEY, mine INT DEFAULT 5)", "INSERT INTO t VALUES (2, 6), (9, 6)");
-            assertThatThrownBy(() -> copy(feed, feed.replica(), 1)).isInstanceOf(SinkException.class).hasMessageContainingAll("already has rows", "CLEAR");
+            feed.run(
+                    "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
+                    "INSERT INTO t VALUES (1, 1), (2, 2)");
+            feed.target.execute(
+                    "CREATE TABLE t (id INT PRIMARY KEY, mine INT DEFAULT 5)",
+                    "INSERT INTO t VALUES (2, 6), (9, 6)");
+            assertThatThrownBy(() -> copy(feed, feed.replica(), 1))
+                    .isInstanceOf(SinkException.class)
+                    .hasMessageContainingAll("already has rows", "CLEAR");
 
             copy(feed, feed.replica().existingRows(ExistingRows.MERGE), 1);
-            assertThat(feed.lines("SELECT id, v, mine FROM t ORDER BY id")).containsExactly("1 1 5", "2 2 6", "9 null 6");
-            assertThatThrownBy(() -> copy(feed, feed.replica(), 1)).hasMessageContaining("already has rows");
+            assertThat(feed.lines("SELECT id, v, mine FROM t ORDER BY id"))
+                    .containsExactly("1 1 5", "2 2 6", "9 null 6");
+            assertThatThrownBy(() -> copy(feed, feed.replica(), 1))
+                    .hasMessageContaining("already has rows");
 
             copy(feed, feed.replica().existingRows(ExistingRows.CLEAR), 1);
             feed.run("DELETE FROM t WHERE id = 1");
             copy(feed, feed.replica(), 2);
             assertThat(feed.lines("SELECT id, v, mine FROM t")).containsExactly("2 2 5");
-            assertThatThrownBy(() -> copy(feed, feed.replica(), 1)).hasMessageContaining("already has rows");
+            assertThatThrownBy(() -> copy(feed, feed.replica(), 1))
+                    .hasMessageContaining("already has rows");
         }
     }
 
-    private static void copy(Feed feed, ReplicaSinkBuilder replica, int checkpoints) throws Exception {
+    private static void copy(Feed feed, ReplicaSinkBuilder replica, int checkpoints)
+            throws Exception {
         try (Driven<DataChangeInfo> sink = Driven.start(replica.build())) {
             sink.write(feed.snapshot("t"));
             for (int i = 1; i < checkpoints; i++) {
@@ -209,14 +257,20 @@ class ReplicaRowsITCase {
     void aNewCopyReplacesTheOldAndAStaleRowGoes(Target kind) throws Exception {
         try (Feed feed = new Feed(kind);
                 Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
-            sink.write(feed.run("CREATE TABLE t (k VARCHAR(5) PRIMARY KEY, a INT, b INT, KEY (a))", "INSERT INTO t VALUES ('A', 1, 1), ('b', 2, 2), ('c', 3, 3)"));
-            feed.run("DELETE FROM t WHERE k = 'c'", "ALTER TABLE t DROP a, MODIFY b TEXT, ADD id CHAR(36) DEFAULT 'x', ADD KEY (id)");
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE t (k VARCHAR(5) PRIMARY KEY, a INT, b INT, KEY (a))",
+                            "INSERT INTO t VALUES ('A', 1, 1), ('b', 2, 2), ('c', 3, 3)"));
+            feed.run(
+                    "DELETE FROM t WHERE k = 'c'",
+                    "ALTER TABLE t DROP a, MODIFY b TEXT, ADD id CHAR(36) DEFAULT 'x', ADD KEY (id)");
             sink.write(feed.snapshot("t"));
             feed.assertEqual();
 
             TableDefinition table = feed.definition("t");
             for (String key : List.of("a", "b")) {
-                sink.write(DataChangeInfo.mark(new Mark.StaleRow(table, RowKey.of(table.id(), key))));
+                sink.write(
+                        DataChangeInfo.mark(new Mark.StaleRow(table, RowKey.of(table.id(), key))));
             }
             assertThat(feed.lines("SELECT k FROM t")).containsExactly("A");
         }
@@ -228,25 +282,40 @@ class ReplicaRowsITCase {
         try (Feed feed = new Feed(kind);
                 Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
             feed.target.execute("CREATE TABLE t (id INT PRIMARY KEY, u INT UNIQUE, mine INT)");
-            sink.write(feed.run("CREATE TABLE t (id INT PRIMARY KEY, u INT)", "INSERT INTO t VALUES (1, 1)"));
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE t (id INT PRIMARY KEY, u INT)",
+                            "INSERT INTO t VALUES (1, 1)"));
             feed.target.execute("UPDATE t SET mine = 7");
             sink.write(feed.run("UPDATE t SET id = 2", "INSERT INTO t VALUES (3, 1)"));
             assertThat(feed.lines("SELECT * FROM t")).containsExactly("2 1 7");
-            assertThat(feed.letters().list()).singleElement().extracting(DeadLetter::sqlState).isEqualTo(kind.pick("23000", "23505"));
+            assertThat(feed.letters().list())
+                    .singleElement()
+                    .extracting(DeadLetter::sqlState)
+                    .isEqualTo(kind.pick("23000", "23505"));
 
             sink.write(feed.run("UPDATE t SET u = 5 WHERE id = 2"));
-            assertThat(feed.lines("SELECT * FROM t ORDER BY id")).containsExactly("2 5 7", "3 1 null");
+            assertThat(feed.lines("SELECT * FROM t ORDER BY id"))
+                    .containsExactly("2 5 7", "3 1 null");
             assertThat(feed.letters().list()).isEmpty();
         }
     }
 
     @Test
     void refusesATableThatCannotTellRowsApart() throws Exception {
-        for (String table : List.of("(k VARCHAR(5))", "(k VARCHAR(5) PRIMARY KEY)", "(k VARCHAR(5) COLLATE utf8mb4_bin PRIMARY KEY) ENGINE=MyISAM")) {
+        for (String table :
+                List.of(
+                        "(k VARCHAR(5))",
+                        "(k VARCHAR(5) PRIMARY KEY)",
+                        "(k VARCHAR(5) COLLATE utf8mb4_bin PRIMARY KEY) ENGINE=MyISAM")) {
             try (Feed feed = new Feed(Target.MYSQL);
                     Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
                 feed.target.execute("CREATE TABLE t " + table);
-                assertThatThrownBy(() -> sink.write(feed.run("CREATE TABLE t (k VARCHAR(5) COLLATE utf8mb4_bin PRIMARY KEY)")))
+                assertThatThrownBy(
+                                () ->
+                                        sink.write(
+                                                feed.run(
+                                                        "CREATE TABLE t (k VARCHAR(5) COLLATE utf8mb4_bin PRIMARY KEY)")))
                         .isInstanceOf(SinkException.class)
                         .hasMessageMatching(".*(Give it that key|source's collation|InnoDB)\\.");
             }
@@ -261,7 +330,16 @@ class ReplicaRowsITCase {
             feed.target.execute("CREATE TABLE t (id INT PRIMARY KEY, v INT CHECK (v <> 7900))");
             sink.write(feed.run("CREATE TABLE t (id INT PRIMARY KEY, v INT)"));
             for (int offset : new int[] {0, 0, 4_000}) {
-                sink.write(IntStream.range(0, 4_000).mapToObj(i -> DataChangeInfo.snapshot(RowImage.of(feed.definition("t"), i, i + offset))).toList());
+                sink.write(
+                        IntStream.range(0, 4_000)
+                                .mapToObj(
+                                        i ->
+                                                DataChangeInfo.snapshot(
+                                                        RowImage.of(
+                                                                feed.definition("t"),
+                                                                i,
+                                                                i + offset)))
+                                .toList());
             }
             assertThat(feed.lines("SELECT id FROM t WHERE v <> id + 4000")).containsExactly("3900");
             assertThat(feed.target.number("SELECT COUNT(*) FROM t")).isEqualTo(4_000);
@@ -275,20 +353,32 @@ class ReplicaRowsITCase {
             List<DataChangeInfo> created = feed.run("CREATE TABLE t (v INT)");
             TableDefinition table = feed.definition("t");
             List<DataChangeInfo> first = new ArrayList<>(created);
-            first.addAll(List.of(insert(table, 1, 900, "server:8"), insert(table, 2, 950, "server:9")));
+            first.addAll(
+                    List.of(insert(table, 1, 900, "server:8"), insert(table, 2, 950, "server:9")));
             try (Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
                 sink.write(first);
             }
             try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica().build())) {
-                sink.write(insert(table, 1, 10, "server:8"), insert(table, 2, 20, "server:9"), insert(table, 3, 20, "server:9"), insert(table, 4, 30, "other:1"));
+                sink.write(
+                        insert(table, 1, 10, "server:8"),
+                        insert(table, 2, 20, "server:9"),
+                        insert(table, 3, 20, "server:9"),
+                        insert(table, 4, 30, "other:1"));
                 assertThat(sink.count("replaysSkipped")).isEqualTo(2);
             }
-            assertThat(feed.lines("SELECT v FROM t ORDER BY v")).containsExactly("1", "2", "3", "4");
+            assertThat(feed.lines("SELECT v FROM t ORDER BY v"))
+                    .containsExactly("1", "2", "3", "4");
         }
     }
 
-    private static DataChangeInfo insert(TableDefinition table, int value, long offset, String gtid) {
-        return DataChangeInfo.insert(RowImage.of(table, value)).at(new Position(1, offset > 100 ? "binlog.000001" : "another.001", offset, 0, gtid), null, Instant.EPOCH);
+    private static DataChangeInfo insert(
+            TableDefinition table, int value, long offset, String gtid) {
+        return DataChangeInfo.insert(RowImage.of(table, value))
+                .at(
+                        new Position(
+                                1, offset > 100 ? "binlog.000001" : "another.001", offset, 0, gtid),
+                        null,
+                        Instant.EPOCH);
     }
 
     @Test
@@ -299,7 +389,9 @@ class ReplicaRowsITCase {
             first.write(feed.run("CREATE TABLE t (v INT)", "INSERT INTO t VALUES (1)"));
             List<DataChangeInfo> next = feed.run("INSERT INTO t VALUES (2)");
             second.write(next);
-            assertThatThrownBy(() -> first.write(next)).isInstanceOf(SinkException.class).hasMessageContaining("taken over");
+            assertThatThrownBy(() -> first.write(next))
+                    .isInstanceOf(SinkException.class)
+                    .hasMessageContaining("taken over");
             feed.assertEqual();
         }
     }
@@ -309,10 +401,21 @@ class ReplicaRowsITCase {
     void aDryRunOnlyReports(Target kind) throws Exception {
         REPORTED.clear();
         try (Feed feed = new Feed(kind);
-                Driven<DataChangeInfo> sink = Driven.start(feed.replica().dryRun(line -> REPORTED.add(line)).build())) {
-            sink.write(feed.run("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)", "ALTER TABLE t ADD v INT"));
-            assertThat(String.join("\n", REPORTED)).containsSubsequence("CREATE TABLE", "insert, 2 rows", "ADD v INT");
-            assertThat(feed.target.number("SELECT COUNT(*) FROM information_schema.tables WHERE table_schema IN ('public', '" + feed.control() + "')")).isZero();
+                Driven<DataChangeInfo> sink =
+                        Driven.start(feed.replica().dryRun(line -> REPORTED.add(line)).build())) {
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE t (id INT PRIMARY KEY)",
+                            "INSERT INTO t VALUES (1), (2)",
+                            "ALTER TABLE t ADD v INT"));
+            assertThat(String.join("\n", REPORTED))
+                    .containsSubsequence("CREATE TABLE", "insert, 2 rows", "ADD v INT");
+            assertThat(
+                            feed.target.number(
+                                    "SELECT COUNT(*) FROM information_schema.tables WHERE table_schema IN ('public', '"
+                                            + feed.control()
+                                            + "')"))
+                    .isZero();
         }
     }
 }

@@ -137,17 +137,32 @@ class StatementSinkITCase {
                 };
         try (Driven<Integer> sink =
                 Driven.start(
-                        JdbcSinks.statement(db.database(), "INSERT INTO typed VALUES (?,?,?,?,?,?,?)", binder)
+                        JdbcSinks.statement(
+                                        db.database(),
+                                        "INSERT INTO typed VALUES (?,?,?,?,?,?,?)",
+                                        binder)
                                 .controlDatabase(db.name())
                                 .build())) {
             sink.write(1, -1);
         }
-        assertThat(db.number("SELECT COUNT(*) FROM typed WHERE wall = '2025-06-14 08:50:01.120'")).isOne();
-        assertThat(db.number(target.pick("SELECT FLOOR(UNIX_TIMESTAMP(at))", "SELECT EXTRACT(EPOCH FROM at)::bigint") + " FROM typed"))
+        assertThat(db.number("SELECT COUNT(*) FROM typed WHERE wall = '2025-06-14 08:50:01.120'"))
+                .isOne();
+        assertThat(
+                        db.number(
+                                target.pick(
+                                                "SELECT FLOOR(UNIX_TIMESTAMP(at))",
+                                                "SELECT EXTRACT(EPOCH FROM at)::bigint")
+                                        + " FROM typed"))
                 .isEqualTo(at.getEpochSecond());
         assertThat(((DeadLetter.Statement) letters().list().get(0).write()).parameters())
                 .containsExactly(
-                        -1, new BigDecimal("12.30"), LocalDate.parse("2025-06-14"), wall, at, new byte[] {0, -1}, null);
+                        -1,
+                        new BigDecimal("12.30"),
+                        LocalDate.parse("2025-06-14"),
+                        wall,
+                        at,
+                        new byte[] {0, -1},
+                        null);
     }
 
     @Test
@@ -165,7 +180,10 @@ class StatementSinkITCase {
     @Test
     void givesLettersToAHandlerOrFailsFast() throws Exception {
         try (Driven<Note> sink =
-                Driven.start(notes(Target.MYSQL, INSERT).onDeadLetter(letter -> HEARD.add(letter.errorCode())).build())) {
+                Driven.start(
+                        notes(Target.MYSQL, INSERT)
+                                .onDeadLetter(letter -> HEARD.add(letter.errorCode()))
+                                .build())) {
             sink.write(new Note(1, "fine"), new Note(2, "far too long"));
         }
         assertThat(HEARD).containsExactly(1406);
@@ -179,7 +197,12 @@ class StatementSinkITCase {
                     .hasNoCause();
         }
         assertThat(db.column("SELECT id FROM notes")).containsExactly("1");
-        assertThatThrownBy(() -> notes(Target.MYSQL, INSERT).failFast().onDeadLetter(letter -> {}).build())
+        assertThatThrownBy(
+                        () ->
+                                notes(Target.MYSQL, INSERT)
+                                        .failFast()
+                                        .onDeadLetter(letter -> {})
+                                        .build())
                 .hasMessageContaining("never be called");
     }
 
@@ -220,7 +243,8 @@ class StatementSinkITCase {
         try (LocalJob job = LocalJob.start(env)) {
             job.await("a few rows", () -> db.number("SELECT COUNT(*) FROM notes") > 2);
             db.execute("DROP TABLE notes");
-            assertThat(job.awaitFailure()).hasStackTraceContaining("doesn't exist. Create the table");
+            assertThat(job.awaitFailure())
+                    .hasStackTraceContaining("doesn't exist. Create the table");
         }
     }
 }

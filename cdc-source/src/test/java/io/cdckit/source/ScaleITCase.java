@@ -30,8 +30,10 @@ class ScaleITCase {
 
     @Test
     @Timeout(value = 30, unit = TimeUnit.MINUTES)
-    void tenMillionRowsAndAFiveMillionRowTransactionFitInHalfAGigabyte(@TempDir Path directory) throws Exception {
-        try (LocalMySql server = LocalMySql.start("--innodb-buffer-pool-size=3G", "--innodb-redo-log-capacity=2G")) {
+    void tenMillionRowsAndAFiveMillionRowTransactionFitInHalfAGigabyte(@TempDir Path directory)
+            throws Exception {
+        try (LocalMySql server =
+                LocalMySql.start("--innodb-buffer-pool-size=3G", "--innodb-redo-log-capacity=2G")) {
             TestDatabase db = server.createDatabase("scale");
             db.execute(
                     "SET sql_log_bin = 0; CREATE TABLE part (i INT PRIMARY KEY)",
@@ -42,7 +44,8 @@ class ScaleITCase {
             Path output = directory.resolve("output");
             Process job =
                     new ProcessBuilder(
-                                    Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                                    Path.of(System.getProperty("java.home"), "bin", "java")
+                                            .toString(),
                                     "-Xmx512m",
                                     "-XX:+ExitOnOutOfMemoryError",
                                     "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
@@ -58,7 +61,8 @@ class ScaleITCase {
             } finally {
                 job.destroyForcibly();
             }
-            long sum = db.number("SELECT (SELECT SUM(n) FROM big) + (SELECT SUM(n) FROM big_keyless)");
+            long sum =
+                    db.number("SELECT (SELECT SUM(n) FROM big) + (SELECT SUM(n) FROM big_keyless)");
             assertThat(output).content().contains("22000000 rows, sum " + sum);
         }
     }
@@ -73,7 +77,11 @@ class ScaleITCase {
                 .filter(
                         change -> {
                             if (change.operation().isRow()) {
-                                SUM.addAndGet((Integer) change.row().get(1) - (change.before() == null ? 0 : (Integer) change.before().get(1)));
+                                SUM.addAndGet(
+                                        (Integer) change.row().get(1)
+                                                - (change.before() == null
+                                                        ? 0
+                                                        : (Integer) change.before().get(1)));
                                 ROWS.incrementAndGet();
                             } else if (change.mark() instanceof Mark.SnapshotFinished) {
                                 inLog = true;

@@ -33,7 +33,9 @@ class VersionsITCase {
         "9.6.0, ON, MINIMAL, 7", "9.6.0, OFF, FULL, 8"
     })
     void streamIsExact(String version, String gtids, String metadata, long seed) throws Exception {
-        try (LocalMySql server = LocalMySql.startVersion(version, "--gtid-mode=" + gtids, "--binlog-row-metadata=" + metadata)) {
+        try (LocalMySql server =
+                LocalMySql.startVersion(
+                        version, "--gtid-mode=" + gtids, "--binlog-row-metadata=" + metadata)) {
             List<CaseFile> files = new ArrayList<>(CaseFile.all());
             if (version.startsWith("9.")) {
                 files.add(VECTORS);

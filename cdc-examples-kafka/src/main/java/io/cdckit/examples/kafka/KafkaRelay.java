@@ -35,10 +35,14 @@ public final class KafkaRelay {
                         .setBootstrapServers(brokers)
                         .setRecordSerializer(
                                 (message, context, time) ->
-                                        new ProducerRecord<>("cdc." + message.table(), message.key(), message.value()))
+                                        new ProducerRecord<>(
+                                                "cdc." + message.table(),
+                                                message.key(),
+                                                message.value()))
                         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                         .setTransactionalIdPrefix("cdc-" + shop.name())
-                        // Flink asks for an hour, and a default broker allows 15 minutes. A job that is
+                        // Flink asks for an hour, and a default broker allows 15 minutes. A job
+                        // that is
                         // down for longer than this just after a checkpoint loses its messages.
                         .setProperty("transaction.timeout.ms", "600000")
                         // Every message repeats its table's definition, which compresses well.
@@ -57,7 +61,8 @@ public final class KafkaRelay {
         KafkaSource<DataChangeInfo> topics =
                 KafkaSource.<DataChangeInfo>builder()
                         .setBootstrapServers(brokers)
-                        .setTopicPattern(Pattern.compile(Pattern.quote("cdc." + database + ".") + ".+"))
+                        .setTopicPattern(
+                                Pattern.compile(Pattern.quote("cdc." + database + ".") + ".+"))
                         .setStartingOffsets(OffsetsInitializer.earliest())
                         .setProperty("isolation.level", "read_committed")
                         .setProperty("partition.discovery.interval.ms", "2000")
@@ -75,9 +80,11 @@ public final class KafkaRelay {
     private record ToChanges(MessageReader reader)
             implements KafkaRecordDeserializationSchema<DataChangeInfo> {
         @Override
-        public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<DataChangeInfo> out) {
+        public void deserialize(
+                ConsumerRecord<byte[], byte[]> record, Collector<DataChangeInfo> out) {
             DataChangeInfo change =
-                    reader.readForReplica(record.topic(), record.partition(), record.offset(), record.value());
+                    reader.readForReplica(
+                            record.topic(), record.partition(), record.offset(), record.value());
             if (change != null) {
                 out.collect(change);
             }

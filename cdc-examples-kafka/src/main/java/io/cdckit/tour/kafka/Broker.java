@@ -70,7 +70,8 @@ public final class Broker {
         try {
             String[] format = {"format", "--cluster-id=" + Uuid.randomUuid(), "-c", arguments[0]};
             StorageTool.execute(format, System.out);
-            new KafkaRaftServer(KafkaConfig.fromProps(Utils.loadProps(arguments[0])), Time.SYSTEM).startup();
+            new KafkaRaftServer(KafkaConfig.fromProps(Utils.loadProps(arguments[0])), Time.SYSTEM)
+                    .startup();
             System.out.println(READY);
             System.in.transferTo(OutputStream.nullOutputStream());
         } catch (IOException | RuntimeException | LinkageError e) {
@@ -87,10 +88,12 @@ public final class Broker {
 
     /** The committed messages of a topic's first partition. */
     public List<ConsumerRecord<String, String>> read(String topic) {
-        Map<String, Object> settings = Map.of("bootstrap.servers", address, "isolation.level", "read_committed");
+        Map<String, Object> settings =
+                Map.of("bootstrap.servers", address, "isolation.level", "read_committed");
         List<TopicPartition> partition = List.of(new TopicPartition(topic, 0));
         List<ConsumerRecord<String, String>> messages = new ArrayList<>();
-        try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+        try (var consumer =
+                new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
             consumer.assign(partition);
             consumer.seekToBeginning(partition);
             long end = consumer.endOffsets(partition).values().iterator().next();

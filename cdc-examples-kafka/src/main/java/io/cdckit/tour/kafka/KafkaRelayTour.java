@@ -26,7 +26,8 @@ public final class KafkaRelayTour implements Tour {
                 "INSERT INTO customers VALUES (7, '小明')",
                 "INSERT INTO orders VALUES (1, 19.90, '2025-06-14 08:50:01'), (2, 5.00, NULL)");
         stage.start(env -> KafkaRelay.toKafka(env, shop.database(), broker.address()));
-        stage.start(env -> KafkaRelay.toReplica(env, broker.address(), shop.name(), copy.database()));
+        stage.start(
+                env -> KafkaRelay.toReplica(env, broker.address(), shop.name(), copy.database()));
         stage.awaitRow(copy, "SELECT 1 FROM orders, customers WHERE orders.id = 2");
 
         stage.say("While both run:");

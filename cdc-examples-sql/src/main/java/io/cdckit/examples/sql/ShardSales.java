@@ -66,13 +66,22 @@ public final class ShardSales {
         sql.getConfig().setLocalTimeZone(ZoneId.of("UTC"));
         String password = shop.password().resolve();
         sql.executeSql(
-                fill(ORDERS, shop.host(), shop.port(), shop.user(), password, shop.name(), serverZone));
+                fill(
+                        ORDERS,
+                        shop.host(),
+                        shop.port(),
+                        shop.user(),
+                        password,
+                        shop.name(),
+                        serverZone));
         sql.executeSql(fill(SALES, shop.url(), shop.user(), password));
         sql.createStatementSet().addInsertSql(QUERY).attachAsDataStream();
     }
 
     private static String fill(String statement, Object... values) {
         return statement.formatted(
-                Stream.of(values).map(value -> "'" + value.toString().replace("'", "''") + "'").toArray());
+                Stream.of(values)
+                        .map(value -> "'" + value.toString().replace("'", "''") + "'")
+                        .toArray());
     }
 }

@@ -24,10 +24,12 @@ public final class CustomerSpendingTour implements Tour {
 
         StreamExecutionEnvironment env = LocalJob.environment(1);
         StreamTableEnvironment sql = StreamTableEnvironment.create(env);
-        Collected<Row> changelog = Collected.from(CustomerSpending.define(env, sql, shop.database()));
+        Collected<Row> changelog =
+                Collected.from(CustomerSpending.define(env, sql, shop.database()));
         stage.say("After the transforms, SQL sees:");
         for (String view : sql.listTemporaryViews()) {
-            stage.print("  " + view + " " + sql.from(view).getResolvedSchema().toPhysicalRowDataType());
+            stage.print(
+                    "  " + view + " " + sql.from(view).getResolvedSchema().toPhysicalRowDataType());
         }
         stage.startReading(env);
 
@@ -37,7 +39,9 @@ public final class CustomerSpendingTour implements Tour {
                     int seen = changelog.size();
                     stage.execute(shop, statement);
                     stage.await("the result", () -> changelog.size() >= seen + results);
-                    changelog.list().stream().skip(seen).forEach(row -> stage.print("      " + row));
+                    changelog.list().stream()
+                            .skip(seen)
+                            .forEach(row -> stage.print("      " + row));
                 };
         step.take("INSERT INTO orders VALUES (1, 7, 30.00, 'paid')", 1);
         step.take("INSERT INTO orders VALUES (2, 7, 12.50, 'paid')", 2);

@@ -35,7 +35,8 @@ public final class ShardSalesTour implements Tour {
 
         int offset = (int) shop.number("SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW())");
         StreamExecutionEnvironment env = LocalJob.environment(1);
-        ShardSales.define(env, shop.database(), ZoneId.ofOffset("GMT", ZoneOffset.ofTotalSeconds(offset)));
+        ShardSales.define(
+                env, shop.database(), ZoneId.ofOffset("GMT", ZoneOffset.ofTotalSeconds(offset)));
         stage.startReading(env);
         stage.awaitRow(shop, "SELECT COUNT(*) FROM shard_sales HAVING SUM(revenue) = 129.50");
         stage.say("SQL sums them by the metadata columns. Snapshot rows have no op_ts:");

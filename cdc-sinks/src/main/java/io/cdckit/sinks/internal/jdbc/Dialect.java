@@ -53,7 +53,10 @@ public interface Dialect {
     /** What follows an {@code INSERT} to update these columns, if any, of a row that exists. */
     String onConflict(List<String> key, List<String> updated);
 
-    /** Fills in {@code <id>}, {@code <bytes>}, {@code <text>}, {@code <json>}, {@code <time>}, {@code <options>}. */
+    /**
+     * Fills in {@code <id>}, {@code <bytes>}, {@code <text>}, {@code <json>}, {@code <time>},
+     * {@code <options>}.
+     */
     String ownTable(String template);
 
     /** Waits for a lock of this name, which lasts until {@link #unlock} or the session's end. */

@@ -1,9 +1,9 @@
 package io.cdckit.sinks.internal.jdbc;
 
-import io.cdckit.ddl.MySqlText;
 import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.conf.ConnectionUrl;
+import io.cdckit.ddl.MySqlText;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
@@ -90,7 +90,8 @@ public final class MySql implements Dialect {
     public String ownTable(String template) {
         return template.replace("<id>", "BIGINT NOT NULL AUTO_INCREMENT")
                 .replace("<bytes>", "LONGBLOB")
-                .replace("<text>", "LONGTEXT").replace("<json>", "LONGTEXT")
+                .replace("<text>", "LONGTEXT")
+                .replace("<json>", "LONGTEXT")
                 .replace("<time>", "DATETIME(6)")
                 .replace("<options>", "ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin");
     }

@@ -44,7 +44,9 @@ final class PostgresFaults {
         if (fields.getColumn() != null) {
             return " [column '" + fields.getColumn() + "']";
         }
-        return fields.getConstraint() == null ? "" : " [constraint '" + fields.getConstraint() + "']";
+        return fields.getConstraint() == null
+                ? ""
+                : " [constraint '" + fields.getConstraint() + "']";
     }
 
     private static String fix(String state) {

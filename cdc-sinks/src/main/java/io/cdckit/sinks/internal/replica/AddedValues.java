@@ -27,7 +27,8 @@ final class AddedValues {
 
     /** Literals, and JSON made of literals: the usual defaults of TEXT and JSON columns. */
     private static final Pattern CONSTANT =
-            Pattern.compile("(?i)(?:json_array|json_object|_\\w++(?= ?')|'(?:[^'\\\\]++|''|\\\\.)*+'|[-\\d.,()\\s]++)*+");
+            Pattern.compile(
+                    "(?i)(?:json_array|json_object|_\\w++(?= ?')|'(?:[^'\\\\]++|''|\\\\.)*+'|[-\\d.,()\\s]++)*+");
 
     private AddedValues() {}
 
@@ -42,13 +43,17 @@ final class AddedValues {
         }
         return switch (value.kind()) {
             case NOW -> false;
-            case EXPRESSION -> CONSTANT.matcher(value.text()).matches() && column.type().name() != MySqlType.TIMESTAMP;
+            case EXPRESSION ->
+                    CONSTANT.matcher(value.text()).matches()
+                            && column.type().name() != MySqlType.TIMESTAMP;
             default -> !isInUnknownZone(column.type(), value);
         };
     }
 
     private static boolean isInUnknownZone(ColumnType type, ColumnDefault value) {
-        return type.name() == MySqlType.TIMESTAMP && !value.text().endsWith("+00:00") && !value.text().startsWith("0000");
+        return type.name() == MySqlType.TIMESTAMP
+                && !value.text().endsWith("+00:00")
+                && !value.text().startsWith("0000");
     }
 
     /** The value, or {@link #NULL}; empty if it differs from row to row or cannot be known. */
@@ -67,12 +72,18 @@ final class AddedValues {
                 case EXPRESSION -> Optional.empty();
                 case HEX ->
                         Optional.of(
-                                type.name() == MySqlType.BIT
-                                        ? Values.parse(new BigInteger("0" + value.text(), 16).toString(), type)
-                                        : HexFormat.of().parseHex(value.text()))
+                                        type.name() == MySqlType.BIT
+                                                ? Values.parse(
+                                                        new BigInteger("0" + value.text(), 16)
+                                                                .toString(),
+                                                        type)
+                                                : HexFormat.of().parseHex(value.text()))
                                 .filter(type.kind()::holds);
                 case TEXT, NUMBER ->
-                        isInUnknownZone(type, value) ? Optional.empty() : Optional.of(Values.parse(value.text(), type)).filter(type.kind()::holds);
+                        isInUnknownZone(type, value)
+                                ? Optional.empty()
+                                : Optional.of(Values.parse(value.text(), type))
+                                        .filter(type.kind()::holds);
             };
         } catch (IllegalArgumentException | DateTimeException e) {
             return Optional.empty();
@@ -83,10 +94,17 @@ final class AddedValues {
     private static Optional<Object> now(ColumnType type, DataChangeInfo change) {
         SchemaChange ddl = Objects.requireNonNull(change.schemaChange());
         String zone = ddl.timeZone();
-        Optional<Instant> time = change.changeTime().filter(any -> type.scale() <= 0).map(exact -> exact.truncatedTo(ChronoUnit.SECONDS));
+        Optional<Instant> time =
+                change.changeTime()
+                        .filter(any -> type.scale() <= 0)
+                        .map(exact -> exact.truncatedTo(ChronoUnit.SECONDS));
         return type.name() == MySqlType.TIMESTAMP
                 ? time.map(instant -> instant)
-                : time.map(instant -> zone == null ? null : LocalDateTime.ofInstant(instant, ZoneId.of(zone)));
+                : time.map(
+                        instant ->
+                                zone == null
+                                        ? null
+                                        : LocalDateTime.ofInstant(instant, ZoneId.of(zone)));
     }
 
     private static Optional<Object> implicit(ColumnType type) {
@@ -95,7 +113,12 @@ final class AddedValues {
             case TIME -> Optional.of(Duration.ZERO);
             case TEXT -> Optional.of(type.name() == MySqlType.ENUM ? type.labels().get(0) : "");
             case JSON -> Optional.of("null");
-            case BYTES -> Optional.of(new byte[type.name() == MySqlType.BINARY ? Math.max(type.length(), 1) : 0]);
+            case BYTES ->
+                    Optional.of(
+                            new byte
+                                    [type.name() == MySqlType.BINARY
+                                            ? Math.max(type.length(), 1)
+                                            : 0]);
             case GEOMETRY -> Optional.empty();
             default -> Optional.of(Values.parse("0", type));
         };

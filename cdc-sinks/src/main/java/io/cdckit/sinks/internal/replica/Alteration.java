@@ -42,7 +42,13 @@ final class Alteration {
     private final boolean sameServer;
 
     /** The origins say, for each new column's name, which old column's values it has. */
-    Alteration(Replica replica, TableState state, DataChangeInfo change, TableDefinition before, TableDefinition after, Map<String, String> origins) {
+    Alteration(
+            Replica replica,
+            TableState state,
+            DataChangeInfo change,
+            TableDefinition before,
+            TableDefinition after,
+            Map<String, String> origins) {
         this.replica = replica;
         this.state = state;
         this.change = change;
@@ -56,7 +62,9 @@ final class Alteration {
     }
 
     private List<Column> added() {
-        return after.columns().stream().filter(column -> !origins.containsKey(column.name())).toList();
+        return after.columns().stream()
+                .filter(column -> !origins.containsKey(column.name()))
+                .toList();
     }
 
     private @Nullable Column originOf(Column column) {
@@ -68,14 +76,17 @@ final class Alteration {
     boolean changesColumns() {
         return before.columns().size() != after.columns().size()
                 || !before.primaryKey().equals(after.primaryKey())
-                || after.columns().stream().anyMatch(column -> {
-                    Column was = originOf(column);
-                    return was == null
-                            || !was.name().equals(column.name())
-                            || !was.type().equals(column.type())
-                            || was.nullable() != column.nullable()
-                            || !Objects.equals(was.generatedAs(), column.generatedAs());
-                });
+                || after.columns().stream()
+                        .anyMatch(
+                                column -> {
+                                    Column was = originOf(column);
+                                    return was == null
+                                            || !was.name().equals(column.name())
+                                            || !was.type().equals(column.type())
+                                            || was.nullable() != column.nullable()
+                                            || !Objects.equals(
+                                                    was.generatedAs(), column.generatedAs());
+                                });
     }
 
     /** Stops the job if the target's rows would come to differ from the source's. */
@@ -83,23 +94,36 @@ final class Alteration {
         boolean hasRows = replica.hasRows(state, binding, before);
         for (Column column : after.columns()) {
             Column was = originOf(column);
-            String problem = was == null ? addedProblem(column, binding) : changedProblem(was, column, binding, hasRows);
+            String problem =
+                    was == null
+                            ? addedProblem(column, binding)
+                            : changedProblem(was, column, binding, hasRows);
             if (problem != null && (hasRows || (was == null && batch.hasLetters(state.scope)))) {
-                throw SchemaFollower.cannotFollow(state, change, "the column '" + column.name() + "' " + problem);
+                throw SchemaFollower.cannotFollow(
+                        state, change, "the column '" + column.name() + "' " + problem);
             }
         }
     }
 
     private @Nullable String addedProblem(Column column, Binding binding) {
         Object value = fills.get(column.name());
-        boolean declared = sameServer && (binding.table().column(column.name()) == null || before.indexOf(column.name()) >= 0 || column.generatedAs() != null);
+        boolean declared =
+                sameServer
+                        && (binding.table().column(column.name()) == null
+                                || before.indexOf(column.name()) >= 0
+                                || column.generatedAs() != null);
         if (value == null) {
-            return declared && AddedValues.followsFromDeclaration(column) ? null : "got values that the binlog does not have";
+            return declared && AddedValues.followsFromDeclaration(column)
+                    ? null
+                    : "got values that the binlog does not have";
         }
-        return value == AddedValues.NULL || replica.rows.canHold(value) ? null : "got a value that the target cannot store";
+        return value == AddedValues.NULL || replica.rows.canHold(value)
+                ? null
+                : "got a value that the target cannot store";
     }
 
-    private @Nullable String changedProblem(Column was, Column column, Binding binding, boolean hasRows) throws SQLException {
+    private @Nullable String changedProblem(
+            Column was, Column column, Binding binding, boolean hasRows) throws SQLException {
         ColumnType from = was.type();
         ColumnType to = column.type();
         if ((from.name() == MySqlType.TIMESTAMP) != (to.name() == MySqlType.TIMESTAMP)) {
@@ -122,12 +146,23 @@ final class Alteration {
             return "was converted by MySQL's rules";
         }
         // PostgreSQL rounds numbers as MySQL does, when its column is narrowed in the same way.
-        boolean roundsAlike = state.shape.mirrors() && Family.of(to) != Family.APPROXIMATE || to.scale() < 0 && state.shape.mirrors();
+        boolean roundsAlike =
+                state.shape.mirrors() && Family.of(to) != Family.APPROXIMATE
+                        || to.scale() < 0 && state.shape.mirrors();
         List<Field> field = binding.fields(List.of(was.name()));
-        boolean unchanged = replica.rows.scan(binding, field, state.shape.condition(replica.rows, binding, before, true), printed -> {
-            Object value = Rows.parse(binding, field, printed).get(field.get(0).index());
-            return value == null ? !required : !Fit.overflows(value, to) && (roundsAlike || !Fit.rounds(value, to));
-        });
+        boolean unchanged =
+                replica.rows.scan(
+                        binding,
+                        field,
+                        state.shape.condition(replica.rows, binding, before, true),
+                        printed -> {
+                            Object value =
+                                    Rows.parse(binding, field, printed).get(field.get(0).index());
+                            return value == null
+                                    ? !required
+                                    : !Fit.overflows(value, to)
+                                            && (roundsAlike || !Fit.rounds(value, to));
+                        });
         return unchanged ? null : "has values that MySQL changed to make them fit";
     }
 
@@ -137,20 +172,33 @@ final class Alteration {
         TableDefinition to = state.shape.table(after);
         if (state.shape.mirrors()) {
             Map<String, String> all = new HashMap<>(origins);
-            to.columns().stream().skip(after.columns().size()).forEach(column -> all.put(column.name(), column.name()));
+            to.columns().stream()
+                    .skip(after.columns().size())
+                    .forEach(column -> all.put(column.name(), column.name()));
             Map<String, Object> values = new HashMap<>(fills);
-            values.values().removeIf(value -> value == AddedValues.NULL || !replica.rows.canHold(value));
+            values.values()
+                    .removeIf(value -> value == AddedValues.NULL || !replica.rows.canHold(value));
             return AlterPlan.following(binding.table(), from, to, all, false).filling(values);
         }
         if (!before.primaryKey().equals(after.primaryKey())) {
-            throw SchemaFollower.cannotFollow(state, change, "it changes the key of a table that can only grow");
+            throw SchemaFollower.cannotFollow(
+                    state, change, "it changes the key of a table that can only grow");
         }
-        List<Column> changed = to.columns().stream().filter(column -> !from.columns().contains(column)).toList();
-        List<String> left = from.columns().stream().map(Column::name).filter(name -> to.indexOf(name) < 0).toList();
-        return AlterPlan.completing(binding.table(), to).widening(changed, replica.catalog).relaxing(left);
+        List<Column> changed =
+                to.columns().stream().filter(column -> !from.columns().contains(column)).toList();
+        List<String> left =
+                from.columns().stream()
+                        .map(Column::name)
+                        .filter(name -> to.indexOf(name) < 0)
+                        .toList();
+        return AlterPlan.completing(binding.table(), to)
+                .widening(changed, replica.catalog)
+                .relaxing(left);
     }
 
-    /** Gives the rows the values that the DDL has not, in the transaction that stores the position. */
+    /**
+     * Gives the rows the values that the DDL has not, in the transaction that stores the position.
+     */
     void backfill(boolean addedByDeclaration) throws SQLException {
         Binding binding = Objects.requireNonNull(replica.inspect(state, after));
         Map<String, String> assignments = new LinkedHashMap<>();
@@ -159,27 +207,44 @@ final class Alteration {
             Column was = originOf(column);
             if (was != null && !was.name().equalsIgnoreCase(column.name())) {
                 if (before.indexOf(column.name()) >= 0 && origins.containsValue(column.name())) {
-                    throw SchemaFollower.cannotFollow(state, change, "it passes names between columns of a table that can only grow");
+                    throw SchemaFollower.cannotFollow(
+                            state,
+                            change,
+                            "it passes names between columns of a table that can only grow");
                 }
                 assignments.put(field(binding, column).sql(), quoted(binding, was));
             }
         }
         for (Column column : added()) {
             Object value = fills.get(column.name());
-            boolean done = addedByDeclaration && state.shape.mirrors() && (!sameServer || AddedValues.followsFromDeclaration(column));
-            if (value != null && !done && !field(binding, column).column().generated() && (value == AddedValues.NULL || replica.rows.canHold(value))) {
+            boolean done =
+                    addedByDeclaration
+                            && state.shape.mirrors()
+                            && (!sameServer || AddedValues.followsFromDeclaration(column));
+            if (value != null
+                    && !done
+                    && !field(binding, column).column().generated()
+                    && (value == AddedValues.NULL || replica.rows.canHold(value))) {
                 Field field = field(binding, column);
-                assignments.put(field.sql(), replica.rows.literal(value == AddedValues.NULL ? null : value, field));
+                assignments.put(
+                        field.sql(),
+                        replica.rows.literal(value == AddedValues.NULL ? null : value, field));
             }
         }
         if (state.member.merged() && replica.layout.policy() == SchemaChanges.FOLLOW) {
             before.columns().stream()
-                    .filter(column -> after.indexOf(column.name()) < 0 && binding.table().column(column.name()) != null)
+                    .filter(
+                            column ->
+                                    after.indexOf(column.name()) < 0
+                                            && binding.table().column(column.name()) != null)
                     .forEach(column -> vacated.add(quoted(binding, column)));
         }
         vacated.forEach(name -> assignments.put(name, "NULL"));
         if (!assignments.isEmpty()) {
-            replica.rows.update(binding, assignments, state.shape.condition(replica.rows, binding, after, false));
+            replica.rows.update(
+                    binding,
+                    assignments,
+                    state.shape.condition(replica.rows, binding, after, false));
         }
     }
 
@@ -193,10 +258,16 @@ final class Alteration {
     }
 
     private String quoted(Binding binding, Column column) {
-        return replica.session.dialect().quote(
-                Optional.ofNullable(binding.table().column(column.name()))
-                        .orElseThrow(() -> new SinkException("The target table %s has no column '%s'. Add it.", binding.table().id(), column.name()))
-                        .name());
+        return replica.session
+                .dialect()
+                .quote(
+                        Optional.ofNullable(binding.table().column(column.name()))
+                                .orElseThrow(
+                                        () ->
+                                                new SinkException(
+                                                        "The target table %s has no column '%s'. Add it.",
+                                                        binding.table().id(), column.name()))
+                                .name());
     }
 
     /** A dead letter as it would be had its row been in the table during the change. */
@@ -210,7 +281,8 @@ final class Alteration {
         List<Column> columns = new ArrayList<>();
         List<@Nullable Object> values = new ArrayList<>();
         for (Column column : shaped.columns()) {
-            String origin = after.indexOf(column.name()) < 0 ? column.name() : origins.get(column.name());
+            String origin =
+                    after.indexOf(column.name()) < 0 ? column.name() : origins.get(column.name());
             int index = origin == null ? -1 : old.indexOf(origin);
             Object fill = fills.get(column.name());
             if (index >= 0) {
@@ -221,7 +293,15 @@ final class Alteration {
                 values.add(fill == AddedValues.NULL ? null : fill);
             }
         }
-        List<String> key = shaped.primaryKey().stream().filter(name -> columns.stream().anyMatch(column -> column.name().equals(name))).toList();
-        return RowImage.wrap(TableDefinition.builder(old.id()).columns(columns).primaryKey(key).build(), values.toArray());
+        List<String> key =
+                shaped.primaryKey().stream()
+                        .filter(
+                                name ->
+                                        columns.stream()
+                                                .anyMatch(column -> column.name().equals(name)))
+                        .toList();
+        return RowImage.wrap(
+                TableDefinition.builder(old.id()).columns(columns).primaryKey(key).build(),
+                values.toArray());
     }
 }

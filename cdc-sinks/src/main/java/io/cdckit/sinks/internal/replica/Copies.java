@@ -20,7 +20,9 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Begins, empties and restarts the copies of tables. Every step can be done again after a crash. */
+/**
+ * Begins, empties and restarts the copies of tables. Every step can be done again after a crash.
+ */
 final class Copies {
     private final Replica replica;
     private final Session session;
@@ -53,7 +55,8 @@ final class Copies {
     }
 
     void checkUnshared(Member member) throws SQLException {
-        for (Member other : member.merged() ? List.<Member>of() : replica.store.copiedTo(member.target())) {
+        for (Member other :
+                member.merged() ? List.<Member>of() : replica.store.copiedTo(member.target())) {
             if (!other.source().equals(member.source()) && session.exists(member.target())) {
                 throw new SinkException(
                         "Both %s and %s would be copied to %s. Route one of them elsewhere, merge them, or name no"
@@ -98,7 +101,8 @@ final class Copies {
                 if (replica.hasRows(state, binding, before)) {
                     empty(state, binding, before);
                 }
-            } else if (!state.progress.applied().isEmpty() || (state.copyId != null && after.primaryKey().isEmpty())) {
+            } else if (!state.progress.applied().isEmpty()
+                    || (state.copyId != null && after.primaryKey().isEmpty())) {
                 throw new SinkException(
                         "The source is sending all of %s again, but its old rows cannot be told from those that"
                                 + " the target had before. Start afresh with existingRows(CLEAR).",
@@ -116,7 +120,12 @@ final class Copies {
     }
 
     /** Makes a table ready for rows of a new definition. None of the member's old ones matter. */
-    private void fit(TableState state, Binding binding, @Nullable TableDefinition before, TableDefinition after) throws SQLException {
+    private void fit(
+            TableState state,
+            Binding binding,
+            @Nullable TableDefinition before,
+            TableDefinition after)
+            throws SQLException {
         SchemaChanges policy = replica.layout.policy();
         TargetTable table = binding.table();
         TableDefinition wanted = state.shape.table(after);
@@ -127,25 +136,38 @@ final class Copies {
             reshape(table, state.shape.table(before), wanted);
         } else {
             AlterPlan plan = AlterPlan.completing(table, wanted);
-            if (policy == SchemaChanges.FAIL && !plan.isEmpty() && !(state.member.merged() && table.own())) {
+            if (policy == SchemaChanges.FAIL
+                    && !plan.isEmpty()
+                    && !(state.member.merged() && table.own())) {
                 throw new SinkException(
                         "The target table %s lacks columns of the source, and the sink is set to fail on schema"
                                 + " changes. Add %s.",
                         table.id(), new Binding(wanted, table, session.dialect()).missing());
             }
-            catalog.alter(table.own() && !state.shape.mirrors() ? plan.widening(wanted.columns(), catalog) : plan, "");
+            catalog.alter(
+                    table.own() && !state.shape.mirrors()
+                            ? plan.widening(wanted.columns(), catalog)
+                            : plan,
+                    "");
         }
         replica.bindings.forget(table.id());
     }
 
-    private void reshape(TargetTable table, TableDefinition before, TableDefinition after) throws SQLException {
+    private void reshape(TargetTable table, TableDefinition before, TableDefinition after)
+            throws SQLException {
         if (before.equals(after)) {
             return;
         }
         boolean partitions = table.own() && catalog.isMySql();
-        
-        String clause = !partitions ? "" : Objects.requireNonNullElse(after.partitioning(), table.partitioned() ? "REMOVE PARTITIONING" : "");
-        catalog.alter(AlterPlan.following(table, before, after, sameNames(before, after), true), clause);
+
+        String clause =
+                !partitions
+                        ? ""
+                        : Objects.requireNonNullElse(
+                                after.partitioning(),
+                                table.partitioned() ? "REMOVE PARTITIONING" : "");
+        catalog.alter(
+                AlterPlan.following(table, before, after, sameNames(before, after), true), clause);
     }
 
     /** Pairs each new column with the old one of its name. */
@@ -153,26 +175,35 @@ final class Copies {
         return after.columns().stream()
                 .map(Column::name)
                 .filter(name -> before.indexOf(name) >= 0)
-                .collect(Collectors.toMap(name -> name, name -> before.columns().get(before.indexOf(name)).name()));
+                .collect(
+                        Collectors.toMap(
+                                name -> name,
+                                name -> before.columns().get(before.indexOf(name)).name()));
     }
 
     /** Removes a member's rows as the source's deletes would: softly, if that is asked for. */
     void empty(TableState state, Binding binding, TableDefinition definition) throws SQLException {
-        if (state.shape.deletesSoftly() && binding.table().column(Objects.requireNonNull(replica.layout.deletedColumn())) != null) {
+        if (state.shape.deletesSoftly()
+                && binding.table().column(Objects.requireNonNull(replica.layout.deletedColumn()))
+                        != null) {
             state.shape.delete(rows, binding, definition, Rows.ALL);
         } else {
             erase(state, binding, definition);
         }
     }
 
-    private void erase(TableState state, Binding binding, TableDefinition definition) throws SQLException {
+    private void erase(TableState state, Binding binding, TableDefinition definition)
+            throws SQLException {
         if (state.member.merged() || (binding.table().linked() && !catalog.isMySql())) {
             rows.withoutForeignKeys(
-                    binding.table(), () -> rows.delete(binding, state.shape.condition(rows, binding, definition, false)));
+                    binding.table(),
+                    () ->
+                            rows.delete(
+                                    binding,
+                                    state.shape.condition(rows, binding, definition, false)));
         } else {
-            rows.withoutForeignKeys(binding.table(), () -> session.execute("TRUNCATE TABLE " + binding.sql()));
+            rows.withoutForeignKeys(
+                    binding.table(), () -> session.execute("TRUNCATE TABLE " + binding.sql()));
         }
     }
-
-    
 }

@@ -41,22 +41,36 @@ final class DryRun implements Destination<DataChangeInfo> {
         for (DataChangeInfo change : changes) {
             Member member = replica.layout.member(change.table(), change.shard());
             SchemaChange ddl = change.schemaChange();
-            TableDefinition definition = ddl != null ? ddl.after() : change.mark() instanceof Mark.OfTable mark ? mark.definition() : change.row().definition();
+            TableDefinition definition =
+                    ddl != null
+                            ? ddl.after()
+                            : change.mark() instanceof Mark.OfTable mark
+                                    ? mark.definition()
+                                    : change.row().definition();
             if (definition != null && seen.add(member)) {
-                transactions.repeatable("Cannot read " + member.target(), () -> inspect(member, definition));
+                transactions.repeatable(
+                        "Cannot read " + member.target(), () -> inspect(member, definition));
             }
             if (change.operation().isRow()) {
-                rows.add(member.target() + ": " + change.operation().name().toLowerCase(Locale.ROOT));
+                rows.add(
+                        member.target()
+                                + ": "
+                                + change.operation().name().toLowerCase(Locale.ROOT));
             } else if (ddl != null && change.position() != null) {
                 count(rows);
-                report.accept("%s: under the policy %s, meets: %s".formatted(member.target(), replica.layout.policy(), ddl.statement()));
+                report.accept(
+                        "%s: under the policy %s, meets: %s"
+                                .formatted(
+                                        member.target(), replica.layout.policy(), ddl.statement()));
             }
         }
         count(rows);
     }
 
     private void count(Multiset<String> rows) {
-        rows.forEachEntry((what, count) -> report.accept(what + ", " + count + (count == 1 ? " row" : " rows")));
+        rows.forEachEntry(
+                (what, count) ->
+                        report.accept(what + ", " + count + (count == 1 ? " row" : " rows")));
         rows.clear();
     }
 
@@ -72,7 +86,11 @@ final class DryRun implements Destination<DataChangeInfo> {
             report.accept(member.target() + ": lacks the columns " + binding.missing());
         }
         if (replica.hasRows(state, binding, definition)) {
-            report.accept("%s: has rows, which a fresh start would %s".formatted(member.target(), replica.existingRows.name().toLowerCase(Locale.ROOT)));
+            report.accept(
+                    "%s: has rows, which a fresh start would %s"
+                            .formatted(
+                                    member.target(),
+                                    replica.existingRows.name().toLowerCase(Locale.ROOT)));
         }
     }
 

@@ -23,9 +23,9 @@ import org.slf4j.LoggerFactory;
  * Further connections that take over part of a large batch, since a server gives one connection one
  * core.
  *
- * <p>They get only upserts that may be made twice, and commit before the batch does. If the batch then
- * fails, it is written again, to the same end. What a helper cannot write, for whatever reason, goes
- * back to the batch's own connection, so that faults are handled in one place.
+ * <p>They get only upserts that may be made twice, and commit before the batch does. If the batch
+ * then fails, it is written again, to the same end. What a helper cannot write, for whatever
+ * reason, goes back to the batch's own connection, so that faults are handled in one place.
  */
 final class Lanes implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
@@ -45,7 +45,11 @@ final class Lanes implements AutoCloseable {
     private final Rows own;
     private final List<Helper> helpers = new ArrayList<>();
     private final ExecutorService threads =
-            Executors.newCachedThreadPool(new ThreadFactoryBuilder().setNameFormat("cdckit-sink-lane-%d").setDaemon(true).build());
+            Executors.newCachedThreadPool(
+                    new ThreadFactoryBuilder()
+                            .setNameFormat("cdckit-sink-lane-%d")
+                            .setDaemon(true)
+                            .build());
     private int resting;
 
     Lanes(Database target, int connections, Rows own) {
@@ -61,7 +65,8 @@ final class Lanes implements AutoCloseable {
         boolean share = !helpers.isEmpty() && total >= FEWEST_TO_SHARE && --resting < 0;
         Deque<Load> waiting = new ConcurrentLinkedDeque<>();
         for (Load load : loads) {
-            for (List<RowImage> piece : Lists.partition(load.rows, share ? PIECE : Integer.MAX_VALUE)) {
+            for (List<RowImage> piece :
+                    Lists.partition(load.rows, share ? PIECE : Integer.MAX_VALUE)) {
                 waiting.add(new Load(load.binding, piece, load.likelyNew));
             }
         }
@@ -85,7 +90,9 @@ final class Lanes implements AutoCloseable {
         }
     }
 
-    /** Works from the other end, away from the batch's own rows. Returns what it failed to write. */
+    /**
+     * Works from the other end, away from the batch's own rows. Returns what it failed to write.
+     */
     private static List<Load> help(Helper helper, Deque<Load> waiting) {
         List<Load> taken = new ArrayList<>();
         try {

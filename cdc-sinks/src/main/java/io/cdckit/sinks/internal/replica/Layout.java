@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param database where tables go that no route sends elsewhere; empty to keep the source's names
  */
-public record Layout(List<Route> routes, String database, @Nullable String deletedColumn, SchemaChanges policy)
+public record Layout(
+        List<Route> routes, String database, @Nullable String deletedColumn, SchemaChanges policy)
         implements Serializable {
 
     /** The place of a table, which a transform may have merged already from this shard. */
@@ -20,7 +21,8 @@ public record Layout(List<Route> routes, String database, @Nullable String delet
         String usual = database.isEmpty() ? table.database() : database;
         for (Route route : routes) {
             if (route.tables().matches(table)) {
-                return new Member(source, route.apply(table, usual), route.merges() || shard != null);
+                return new Member(
+                        source, route.apply(table, usual), route.merges() || shard != null);
             }
         }
         return new Member(source, new TableId(usual, table.table()), shard != null);

@@ -31,7 +31,9 @@ final class Letters {
                         .withOriginOf(old);
         return new DeadLetter(
                 letter.job(),
-                mapped.row().definition().primaryKey().isEmpty() ? letter.key() : Hashes.of(mapped.key().values()),
+                mapped.row().definition().primaryKey().isEmpty()
+                        ? letter.key()
+                        : Hashes.of(mapped.key().values()),
                 new DeadLetter.Row(target, mapped),
                 letter.position(),
                 letter.sqlState(),

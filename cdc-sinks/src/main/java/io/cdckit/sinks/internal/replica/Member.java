@@ -15,7 +15,12 @@ public record Member(TableId source, TableId target, boolean merged) {
     /** The key of its state and of its dead letters. */
     Batch.Scope scope() {
         return new Batch.Scope(
-                Hashes.of(List.of(source.database(), source.table(), target.database(), target.table())),
+                Hashes.of(
+                        List.of(
+                                source.database(),
+                                source.table(),
+                                target.database(),
+                                target.table())),
                 "the table " + target);
     }
 

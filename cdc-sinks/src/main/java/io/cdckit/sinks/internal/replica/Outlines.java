@@ -9,19 +9,40 @@ import java.util.List;
 final class Outlines {
     private Outlines() {}
 
-    /** An outline, with all that an earlier definition of the table knew and it does not contradict. */
+    /**
+     * An outline, with all that an earlier definition of the table knew and it does not contradict.
+     */
     static TableDefinition completed(TableDefinition outline, TableDefinition known) {
-        List<Column> columns = outline.columns().stream().map(column -> completed(column, known)).toList();
+        List<Column> columns =
+                outline.columns().stream().map(column -> completed(column, known)).toList();
         return known.toBuilder()
                 .columns(columns)
                 .primaryKey(outline.primaryKey())
-                .keyPrefixes(outline.primaryKey().equals(known.primaryKey()) ? known.keyPrefixes() : List.of())
-                .indexes(known.indexes().stream()
-                        .filter(index -> index.parts().stream().allMatch(part -> part.column() == null || outline.indexOf(part.column()) >= 0))
-                        .toList())
-                .foreignKeys(known.foreignKeys().stream()
-                        .filter(key -> key.columns().stream().allMatch(name -> outline.indexOf(name) >= 0))
-                        .toList())
+                .keyPrefixes(
+                        outline.primaryKey().equals(known.primaryKey())
+                                ? known.keyPrefixes()
+                                : List.of())
+                .indexes(
+                        known.indexes().stream()
+                                .filter(
+                                        index ->
+                                                index.parts().stream()
+                                                        .allMatch(
+                                                                part ->
+                                                                        part.column() == null
+                                                                                || outline.indexOf(
+                                                                                                part
+                                                                                                        .column())
+                                                                                        >= 0))
+                                .toList())
+                .foreignKeys(
+                        known.foreignKeys().stream()
+                                .filter(
+                                        key ->
+                                                key.columns().stream()
+                                                        .allMatch(
+                                                                name -> outline.indexOf(name) >= 0))
+                                .toList())
                 .build();
     }
 
@@ -32,12 +53,19 @@ final class Outlines {
         }
         Column was = known.columns().get(index);
         ColumnType type = column.type();
-        boolean sameCharset = was.type().charset() != null
-                && type.kind() == was.type().kind()
-                && (type.charset() == null || type.charset().equals(was.type().charset()));
+        boolean sameCharset =
+                was.type().charset() != null
+                        && type.kind() == was.type().kind()
+                        && (type.charset() == null || type.charset().equals(was.type().charset()));
         return was.withName(column.name())
-                .withType(sameCharset ? type.withCharset(was.type().charset(), was.type().collation()) : type)
+                .withType(
+                        sameCharset
+                                ? type.withCharset(was.type().charset(), was.type().collation())
+                                : type)
                 .withNullable(column.nullable())
-                .withDefault(type.name() == was.type().name() ? was.defaultValue() : column.defaultValue());
+                .withDefault(
+                        type.name() == was.type().name()
+                                ? was.defaultValue()
+                                : column.defaultValue());
     }
 }

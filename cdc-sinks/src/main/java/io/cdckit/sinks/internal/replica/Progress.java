@@ -55,7 +55,8 @@ final class Progress {
         if (!pastReplay) {
             Applied known = latestOf(position);
             int order = known == null ? 1 : compare(position, known.position);
-            if (order < 0 || (order == 0 && ++replayedAtLast <= Objects.requireNonNull(known).count)) {
+            if (order < 0
+                    || (order == 0 && ++replayedAtLast <= Objects.requireNonNull(known).count)) {
                 return false;
             }
         }
@@ -94,7 +95,8 @@ final class Progress {
             if (sameOrigin(known.position, position) && position.gtid() != null) {
                 return known;
             }
-            if (known.position.serverId() == position.serverId() && (known.position.gtid() == null || position.gtid() == null)) {
+            if (known.position.serverId() == position.serverId()
+                    && (known.position.gtid() == null || position.gtid() == null)) {
                 found = known;
             }
         }

@@ -32,22 +32,27 @@ public final class Replay {
         DeadLetter.Row letter = (DeadLetter.Row) stored.letter().write();
         DataChangeInfo change = letter.change();
         List<RowImage> row = List.of(change.row());
-        return store.replay(stored, () -> {
-            Binding binding = bindings.of(letter.target(), change.row().definition());
-            if (change.after() == null) {
-                rows.remove(binding, row);
-            } else {
-                rows.put(binding, row, false);
-            }
-        });
+        return store.replay(
+                stored,
+                () -> {
+                    Binding binding = bindings.of(letter.target(), change.row().definition());
+                    if (change.after() == null) {
+                        rows.remove(binding, row);
+                    } else {
+                        rows.put(binding, row, false);
+                    }
+                });
     }
 
     /**
-     * Retries the rows that broke a unique or foreign key. Chunks of a snapshot are read at different
-     * times, so such a conflict often ends once the log has caught up.
+     * Retries the rows that broke a unique or foreign key. Chunks of a snapshot are read at
+     * different times, so such a conflict often ends once the log has caught up.
      */
     void conflicts(String job, Set<String> scopes) throws SQLException {
-        for (LetterStore.Stored stored : store.exists() ? store.conflicts(job, MOST_CONFLICTS) : List.<LetterStore.Stored>of()) {
+        for (LetterStore.Stored stored :
+                store.exists()
+                        ? store.conflicts(job, MOST_CONFLICTS)
+                        : List.<LetterStore.Stored>of()) {
             if (scopes.contains(stored.scope())) {
                 replay(stored);
             }

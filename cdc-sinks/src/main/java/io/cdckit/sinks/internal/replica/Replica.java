@@ -1,6 +1,5 @@
 package io.cdckit.sinks.internal.replica;
 
-import io.cdckit.sinks.internal.table.TargetTable;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.ExistingRows;
 import io.cdckit.sinks.SinkException;
@@ -9,6 +8,7 @@ import io.cdckit.sinks.internal.table.Binding;
 import io.cdckit.sinks.internal.table.Bindings;
 import io.cdckit.sinks.internal.table.Catalog;
 import io.cdckit.sinks.internal.table.Rows;
+import io.cdckit.sinks.internal.table.TargetTable;
 import io.cdckit.sinks.internal.writer.Settings;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -43,7 +43,12 @@ final class Replica {
 
     boolean settled;
 
-    Replica(Settings settings, Layout layout, ExistingRows existingRows, Identity identity, Session session) {
+    Replica(
+            Settings settings,
+            Layout layout,
+            ExistingRows existingRows,
+            Identity identity,
+            Session session) {
         this.settings = settings;
         this.layout = layout;
         this.existingRows = existingRows;
@@ -88,7 +93,8 @@ final class Replica {
 
     /** Fails unless this writer alone moves a table through the log. */
     void checkSoleWriter(TableState state, int lastSubtask, boolean asLeft) {
-        if (!asLeft || (identity.firstAttempt && lastSubtask >= 0 && lastSubtask != identity.subtask)) {
+        if (!asLeft
+                || (identity.firstAttempt && lastSubtask >= 0 && lastSubtask != identity.subtask)) {
             throw new SinkException(
                     "Two writers are getting changes of %s, so their order is lost. Do not rebalance or key the"
                             + " stream before a replica sink: give the sink the source's parallelism, or 1.",
@@ -107,10 +113,14 @@ final class Replica {
         return bindings.of(state.member.target(), state.shape.rows(source));
     }
 
-    /** Like {@link #bind}, with the table as it is now and whatever its key; null if there is none. */
+    /**
+     * Like {@link #bind}, with the table as it is now and whatever its key; null if there is none.
+     */
     @Nullable Binding inspect(TableState state, TableDefinition source) throws SQLException {
         TargetTable table = catalog.describe(state.member.target());
-        return table == null ? null : new Binding(state.shape.rows(source), table, session.dialect());
+        return table == null
+                ? null
+                : new Binding(state.shape.rows(source), table, session.dialect());
     }
 
     /** Whether the target has rows of this member that are not marked as deleted. */

@@ -28,7 +28,8 @@ public final class ReplicaSink implements Sink<DataChangeInfo> {
     private final int connections;
     private final String submission = UUID.randomUUID().toString();
 
-    public ReplicaSink(Settings settings, Layout layout, ExistingRows existingRows, int connections) {
+    public ReplicaSink(
+            Settings settings, Layout layout, ExistingRows existingRows, int connections) {
         this.settings = settings;
         this.layout = layout;
         this.existingRows = existingRows;
@@ -46,15 +47,22 @@ public final class ReplicaSink implements Sink<DataChangeInfo> {
                         task.getIndexOfThisSubtask(),
                         context.getRestoredCheckpointId().isPresent(),
                         task.getAttemptNumber() == 0);
-        Transactions transactions = new Transactions(settings, Session.Use.ROWS, new Metrics(context.metricGroup()));
-        Replica replica = new Replica(settings, layout, existingRows, identity, transactions.session());
+        Transactions transactions =
+                new Transactions(settings, Session.Use.ROWS, new Metrics(context.metricGroup()));
+        Replica replica =
+                new Replica(settings, layout, existingRows, identity, transactions.session());
         DryRunReport report = settings.dryRun();
         return new BatchWriter<DataChangeInfo, DataChangeInfo>(
                 settings,
                 context,
-                change -> change.mark() == null || change.mark() instanceof Mark.OfTable ? change : null,
+                change ->
+                        change.mark() == null || change.mark() instanceof Mark.OfTable
+                                ? change
+                                : null,
                 change -> size(change.before()) + size(change.after()),
-                report != null ? new DryRun(transactions, replica, report) : new ReplicaWriter(transactions, replica, connections));
+                report != null
+                        ? new DryRun(transactions, replica, report)
+                        : new ReplicaWriter(transactions, replica, connections));
     }
 
     private static long size(@Nullable RowImage row) {

@@ -1,7 +1,5 @@
 package io.cdckit.sinks.internal.replica;
 
-import java.util.Objects;
-import java.util.stream.Collectors;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Mark;
 import io.cdckit.model.Operation;
@@ -21,21 +19,23 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the target's tables equal to the source's.
  *
  * <p><b>Order.</b> There is one writer for each reader. Snapshot chunks are disjoint, so they are
- * written in parallel; the log has one reader, so its changes keep their order. A batch is cut at each
- * change to a table as a whole, which is made under a lock on that table's name.
+ * written in parallel; the log has one reader, so its changes keep their order. A batch is cut at
+ * each change to a table as a whole, which is made under a lock on that table's name.
  *
  * <p><b>Replays.</b> Each table's position is stored in the target, in the transaction of its rows.
- * After a restore, the log's changes up to there are skipped. Snapshot rows have no position and are
- * upserts. Copying a table again resets its position, so all that follows is applied anew.
+ * After a restore, the log's changes up to there are skipped. Snapshot rows have no position and
+ * are upserts. Copying a table again resets its position, so all that follows is applied anew.
  *
- * <p><b>Ownership.</b> The stored state names the job that writes the table, and each batch checks it
- * and the position under a row lock. Of two writers, one therefore fails.
+ * <p><b>Ownership.</b> The stored state names the job that writes the table, and each batch checks
+ * it and the position under a row lock. Of two writers, one therefore fails.
  */
 final class ReplicaWriter implements Destination<DataChangeInfo> {
     private record Name(TableId table, @Nullable TableId shard) {}
@@ -60,7 +60,9 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
     @Override
     public void open() throws IOException {
         transactions.open();
-        transactions.repeatable("Cannot set up the sink's tables in " + replica.settings.controlDatabase(), replica.store::create);
+        transactions.repeatable(
+                "Cannot set up the sink's tables in " + replica.settings.controlDatabase(),
+                replica.store::create);
     }
 
     @Override
@@ -71,8 +73,14 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
         Member member = null;
         TableState state = null;
         for (DataChangeInfo change : changes) {
-            if (member == null || previous == null || change.table() != previous.table() || change.shard() != previous.shard()) {
-                member = members.computeIfAbsent(new Name(change.table(), change.shard()), name -> replica.layout.member(name.table, name.shard));
+            if (member == null
+                    || previous == null
+                    || change.table() != previous.table()
+                    || change.shard() != previous.shard()) {
+                member =
+                        members.computeIfAbsent(
+                                new Name(change.table(), change.shard()),
+                                name -> replica.layout.member(name.table, name.shard));
                 state = replica.claimed.get(member);
             }
             previous = change;
@@ -97,71 +105,106 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
 
     private static boolean isAnnouncement(DataChangeInfo change) {
         SchemaChange ddl = change.schemaChange();
-        return change.position() == null && ddl != null && ddl.actions().stream().anyMatch(SchemaAction.CreateTable.class::isInstance);
+        return change.position() == null
+                && ddl != null
+                && ddl.actions().stream().anyMatch(SchemaAction.CreateTable.class::isInstance);
     }
 
     private static boolean isRepeated(@Nullable TableState state, DataChangeInfo change) {
         return state != null
                 && state.definition != null
-                && (change.mark() instanceof Mark.CopyTable copy ? copy.copyId().equals(state.copyId) : isAnnouncement(change));
+                && (change.mark() instanceof Mark.CopyTable copy
+                        ? copy.copyId().equals(state.copyId)
+                        : isAnnouncement(change));
     }
 
     /** Claims the table of a row that nothing has announced to this writer. */
     private TableState prepare(Member member, DataChangeInfo change) throws IOException {
-        TableDefinition definition = change.mark() instanceof Mark.OfTable mark ? mark.definition() : change.row().definition();
-        return locked("Cannot set up the copy of " + member, member, change.operation() == Operation.SNAPSHOT, (batch, state) -> {
-            if (state.definition == null && !isReplay(state, change)) {
-                copies.begin(batch, state, definition);
-            }
-            return List.of();
-        });
+        TableDefinition definition =
+                change.mark() instanceof Mark.OfTable mark
+                        ? mark.definition()
+                        : change.row().definition();
+        return locked(
+                "Cannot set up the copy of " + member,
+                member,
+                change.operation() == Operation.SNAPSHOT,
+                (batch, state) -> {
+                    if (state.definition == null && !isReplay(state, change)) {
+                        copies.begin(batch, state, definition);
+                    }
+                    return List.of();
+                });
     }
 
     private TableState alter(Member member, DataChangeInfo change) throws IOException {
         Position position = change.position();
         if (change.mark() instanceof Mark.CopyTable copy) {
-            return locked("Cannot set up the copy of " + member, member, true, (batch, state) -> {
-                copies.restart(batch, state, copy);
-                return List.of();
-            });
+            return locked(
+                    "Cannot set up the copy of " + member,
+                    member,
+                    true,
+                    (batch, state) -> {
+                        copies.restart(batch, state, copy);
+                        return List.of();
+                    });
         }
-        String context = position == null ? "Cannot set up the copy of " + member : "Cannot follow the change to " + member + " at " + position;
-        boolean heraldsCopy = position == null && (isAnnouncement(change) || change.operation() == Operation.TRUNCATE);
-        return locked(context, member, heraldsCopy, (batch, state) -> {
-            Progress after = state.progress.copy();
-            if (position != null && (!after.advance(position) || state.progress.endsAt(position))) {
-                batch.count(0, 1);
-                return List.of();
-            }
-            if (position != null) {
-                replica.checkSoleWriter(state, state.subtask, true);
-                state.subtask = replica.identity.subtask();
-            }
-            List<TableState> others = new SchemaFollower(replica, cascades, batch, state, change).follow();
-            state.progress = after;
-            return others;
-        });
+        String context =
+                position == null
+                        ? "Cannot set up the copy of " + member
+                        : "Cannot follow the change to " + member + " at " + position;
+        boolean heraldsCopy =
+                position == null
+                        && (isAnnouncement(change) || change.operation() == Operation.TRUNCATE);
+        return locked(
+                context,
+                member,
+                heraldsCopy,
+                (batch, state) -> {
+                    Progress after = state.progress.copy();
+                    if (position != null
+                            && (!after.advance(position) || state.progress.endsAt(position))) {
+                        batch.count(0, 1);
+                        return List.of();
+                    }
+                    if (position != null) {
+                        replica.checkSoleWriter(state, state.subtask, true);
+                        state.subtask = replica.identity.subtask();
+                    }
+                    List<TableState> others =
+                            new SchemaFollower(replica, cascades, batch, state, change).follow();
+                    state.progress = after;
+                    return others;
+                });
     }
 
-    /** A change to a table as a whole. It returns the states of any other tables that it changed. */
+    /**
+     * A change to a table as a whole. It returns the states of any other tables that it changed.
+     */
     @FunctionalInterface
     private interface TableWork {
         List<TableState> run(Batch batch, TableState state) throws SQLException;
     }
 
-    private TableState locked(String context, Member member, boolean snapshotFollows, TableWork work) throws IOException {
-        List<TableState> saved = transactions.once(context, batch -> {
-            List<TableState> states = new ArrayList<>();
-            replica.session.locked(member.target(), () -> {
-                TableState state = replica.claim(member, snapshotFollows);
-                states.add(state);
-                states.addAll(work.run(batch, state));
-                for (TableState changed : states) {
-                    replica.store.save(changed);
-                }
-            });
-            return states;
-        });
+    private TableState locked(
+            String context, Member member, boolean snapshotFollows, TableWork work)
+            throws IOException {
+        List<TableState> saved =
+                transactions.once(
+                        context,
+                        batch -> {
+                            List<TableState> states = new ArrayList<>();
+                            replica.session.locked(
+                                    member.target(),
+                                    () -> {
+                                        TableState state = replica.claim(member, snapshotFollows);
+                                        states.add(state);
+                                        states.addAll(work.run(batch, state));
+                                        for (TableState changed : states) {
+                                            replica.store.save(changed);
+                                        }
+                                    });
+                            return states;
+                        });
         cascades.forget();
         for (TableState state : saved) {
             // A child whose foreign key was repointed is read again if and when it is written.
@@ -177,13 +220,16 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
             return;
         }
         cascades.age();
-        Map<TableState, Progress> made = transactions.once("Cannot write to the target", batch -> writeRows(batch, changes, owners));
+        Map<TableState, Progress> made =
+                transactions.once(
+                        "Cannot write to the target", batch -> writeRows(batch, changes, owners));
         made.forEach((state, progress) -> state.progress = progress);
         changes.clear();
         owners.clear();
     }
 
-    private Map<TableState, Progress> writeRows(Batch batch, List<DataChangeInfo> changes, List<Member> owners) throws SQLException {
+    private Map<TableState, Progress> writeRows(
+            Batch batch, List<DataChangeInfo> changes, List<Member> owners) throws SQLException {
         Map<Member, TableState> states = verify(changes, owners);
         Map<TableState, Progress> made = new LinkedHashMap<>();
         RowApplier applier = new RowApplier(replica, cascades, lanes, batch);
@@ -214,19 +260,32 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
     }
 
     private static @Nullable Position positionOf(DataChangeInfo change) {
-        return change.operation() == Operation.SNAPSHOT || change.operation() == Operation.MARK ? null : change.position();
+        return change.operation() == Operation.SNAPSHOT || change.operation() == Operation.MARK
+                ? null
+                : change.position();
     }
 
-    /** Checks that the tables are still this writer's, and holds those that it moves through the log. */
-    private Map<Member, TableState> verify(List<DataChangeInfo> changes, List<Member> owners) throws SQLException {
+    /**
+     * Checks that the tables are still this writer's, and holds those that it moves through the
+     * log.
+     */
+    private Map<Member, TableState> verify(List<DataChangeInfo> changes, List<Member> owners)
+            throws SQLException {
         Map<Member, Boolean> logged = new IdentityHashMap<>();
         for (int i = 0; i < changes.size(); i++) {
             logged.merge(owners.get(i), positionOf(changes.get(i)) != null, Boolean::logicalOr);
         }
         Map<Member, TableState> states = new IdentityHashMap<>();
-        logged.keySet().forEach(member -> states.put(member, Objects.requireNonNull(replica.claimed.get(member))));
+        logged.keySet()
+                .forEach(
+                        member ->
+                                states.put(
+                                        member,
+                                        Objects.requireNonNull(replica.claimed.get(member))));
         Map<String, StateStore.Mark> marks =
-                replica.store.marks(states.values().stream().map(state -> state.scope.id()).toList(), logged.containsValue(true));
+                replica.store.marks(
+                        states.values().stream().map(state -> state.scope.id()).toList(),
+                        logged.containsValue(true));
         for (Map.Entry<Member, TableState> entry : states.entrySet()) {
             TableState state = entry.getValue();
             StateStore.Mark mark = marks.get(state.scope.id());
@@ -240,7 +299,8 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
                 entry.setValue(state);
             }
             if (Boolean.TRUE.equals(logged.get(entry.getKey()))) {
-                replica.checkSoleWriter(state, mark.subtask(), mark.applied().equals(state.progress.applied()));
+                replica.checkSoleWriter(
+                        state, mark.subtask(), mark.applied().equals(state.progress.applied()));
             }
         }
         return states;
@@ -250,7 +310,9 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
     public void flushed(boolean endOfInput) throws IOException {
         // Flink begins a checkpoint only when the one before is over.
         if (!replica.settled && (++checkpoints > 1 || endOfInput)) {
-            transactions.repeatable("Cannot write to the target", () -> replica.store.settle(replica.identity.owner()));
+            transactions.repeatable(
+                    "Cannot write to the target",
+                    () -> replica.store.settle(replica.identity.owner()));
             replica.settled = true;
             replica.claimed.values().forEach(state -> state.settled = true);
         }
@@ -258,7 +320,16 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
             metConstraints = false;
             transactions.repeatable(
                     "Cannot retry the rows that met a constraint",
-                    () -> new Replay(replica.session, replica.settings.controlDatabase(), replica.bindings).conflicts(replica.settings.job(), replica.claimed.values().stream().map(state -> state.scope.id()).collect(Collectors.toSet())));
+                    () ->
+                            new Replay(
+                                            replica.session,
+                                            replica.settings.controlDatabase(),
+                                            replica.bindings)
+                                    .conflicts(
+                                            replica.settings.job(),
+                                            replica.claimed.values().stream()
+                                                    .map(state -> state.scope.id())
+                                                    .collect(Collectors.toSet())));
         }
     }
 

@@ -9,7 +9,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Where some tables go. In the two names, {@code *} stands for that part of the source's name. */
-public record Route(TablePattern tables, String database, String table, boolean merges) implements Serializable {
+public record Route(TablePattern tables, String database, String table, boolean merges)
+        implements Serializable {
     private static final Pattern NAME = Pattern.compile("(?:(`[^`]+`|[^.`]+)\\.)?(`[^`]+`|[^`]+)");
 
     /** A route into {@code database.table}, or into {@code table} of the usual database. */
@@ -19,7 +20,11 @@ public record Route(TablePattern tables, String database, String table, boolean 
                 name.matches() && !name.group(2).startsWith(".") && !name.group(2).endsWith("."),
                 "'%s' names no table: write database.table, or database.* to keep the tables' names",
                 into);
-        return new Route(TablePattern.of(tables), name.group(1) == null ? "" : bare(name.group(1)), bare(name.group(2)), merges);
+        return new Route(
+                TablePattern.of(tables),
+                name.group(1) == null ? "" : bare(name.group(1)),
+                bare(name.group(2)),
+                merges);
     }
 
     private static String bare(String name) {

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  * Writes the row changes of one transaction.
  *
  * <p>Tables with no constraints are independent, so each gets only the net effect of its changes.
- * Tables with constraints or triggers get every change in the source's order, in runs of like ones. A
- * change that cascades first has everything before it written.
+ * Tables with constraints or triggers get every change in the source's order, in runs of like ones.
+ * A change that cascades first has everything before it written.
  */
 final class RowApplier {
     private final Replica replica;
@@ -63,7 +63,8 @@ final class RowApplier {
     }
 
     void add(TableState table, DataChangeInfo change) throws SQLException {
-        if (!deletedParents.isEmpty() && (table != parent || change.operation() != Operation.DELETE)) {
+        if (!deletedParents.isEmpty()
+                && (table != parent || change.operation() != Operation.DELETE)) {
             flush();
         }
         if (change.mark() instanceof Mark.StaleRow stale) {
@@ -76,11 +77,18 @@ final class RowApplier {
         boolean keyless = buffer.binding.key().isEmpty();
         boolean moves = before != null && after != null && !keyless && change.changesKey();
         Shape shape = table.shape;
-        if (before != null && moves && !shape.deletesSoftly() && (buffer.binding.ordered() || buffer.binding.hasOtherColumns())) {
-            buffer = alone(buffer, new RowWrite(Kind.MOVE, table, change, shape.row(before, false)));
+        if (before != null
+                && moves
+                && !shape.deletesSoftly()
+                && (buffer.binding.ordered() || buffer.binding.hasOtherColumns())) {
+            buffer =
+                    alone(buffer, new RowWrite(Kind.MOVE, table, change, shape.row(before, false)));
         } else if (before != null && (after == null || moves || keyless)) {
             if (keyless || !shape.deletesSoftly()) {
-                add(buffer, new RowWrite(Kind.REMOVE, table, change, shape.row(before, false)), true);
+                add(
+                        buffer,
+                        new RowWrite(Kind.REMOVE, table, change, shape.row(before, false)),
+                        true);
             }
             if (shape.deletesSoftly() && (after == null || moves)) {
                 add(buffer, new RowWrite(Kind.PUT, table, change, shape.row(before, true)), true);
@@ -101,11 +109,13 @@ final class RowApplier {
         }
     }
 
-    private void addStale(TableState table, DataChangeInfo change, Mark.StaleRow stale) throws SQLException {
+    private void addStale(TableState table, DataChangeInfo change, Mark.StaleRow stale)
+            throws SQLException {
         TableDefinition definition = stale.definition();
         @Nullable Object[] values = new Object[definition.columns().size()];
         for (int i = 0; i < definition.primaryKey().size(); i++) {
-            values[definition.indexOf(definition.primaryKey().get(i))] = stale.key().values().get(i);
+            values[definition.indexOf(definition.primaryKey().get(i))] =
+                    stale.key().values().get(i);
         }
         RowImage row = table.shape.row(RowImage.wrap(definition, values), false);
         if (!definition.primaryKey().isEmpty()) {
@@ -125,7 +135,8 @@ final class RowApplier {
     }
 
     private TableBuffer buffer(TableState table, TableDefinition definition) throws SQLException {
-        TableBuffer buffer = current != null && current.table == table ? current : buffers.get(table);
+        TableBuffer buffer =
+                current != null && current.table == table ? current : buffers.get(table);
         if (buffer == null || buffer.definition != definition) {
             if (buffer != null) {
                 flush(buffer);
@@ -160,7 +171,10 @@ final class RowApplier {
         }
         if (!run.isEmpty()) {
             RowWrite last = run.get(run.size() - 1);
-            if (runBinding != buffer.binding || last.table != write.table || last.kind != write.kind || isUnchecked(last) != isUnchecked(write)) {
+            if (runBinding != buffer.binding
+                    || last.table != write.table
+                    || last.kind != write.kind
+                    || isUnchecked(last) != isUnchecked(write)) {
                 flushRun();
             }
         }
@@ -170,7 +184,9 @@ final class RowApplier {
 
     /** A snapshot sends children before their parents, and the source may have had checks off. */
     private static boolean isUnchecked(RowWrite write) {
-        return write.change.position() == null && write.change.before() == null && write.change.operation() != Operation.INSERT
+        return write.change.position() == null
+                        && write.change.before() == null
+                        && write.change.operation() != Operation.INSERT
                 || write.change.skipsForeignKeys();
     }
 
@@ -213,7 +229,8 @@ final class RowApplier {
         if (!deletedParents.isEmpty()) {
             List<RowImage> deleted = List.copyOf(deletedParents);
             deletedParents.clear();
-            cascades.follow(batch, Objects.requireNonNull(parent).member.source(), deleted, null, 0);
+            cascades.follow(
+                    batch, Objects.requireNonNull(parent).member.source(), deleted, null, 0);
         }
     }
 
@@ -223,8 +240,19 @@ final class RowApplier {
                 && !buffer.binding.key().isEmpty()
                 && !written.contains(buffer.table)
                 && !batch.hasLetters(buffer.table.scope)
-                && (first.isEmpty() || buffer.definition.primaryKey().stream()
-                        .noneMatch(name -> Family.of(buffer.definition.columns().get(buffer.definition.indexOf(name)).type()) == Family.TEXT));
+                && (first.isEmpty()
+                        || buffer.definition.primaryKey().stream()
+                                .noneMatch(
+                                        name ->
+                                                Family.of(
+                                                                buffer.definition
+                                                                        .columns()
+                                                                        .get(
+                                                                                buffer.definition
+                                                                                        .indexOf(
+                                                                                                name))
+                                                                        .type())
+                                                        == Family.TEXT));
     }
 
     private static List<RowImage> images(List<RowWrite> writes) {
@@ -238,9 +266,14 @@ final class RowApplier {
         }
         RowWrite first = writes.get(0);
         written.add(first.table);
-        List<RowWrite> needed = first.kind == Kind.REMOVE && binding.key().isEmpty() ? withoutLetters(writes) : writes;
+        List<RowWrite> needed =
+                first.kind == Kind.REMOVE && binding.key().isEmpty()
+                        ? withoutLetters(writes)
+                        : writes;
         if (isUnchecked(first)) {
-            rows.withoutForeignKeys(binding.table(), () -> batch.write(first.table.scope, needed, some -> send(binding, some)));
+            rows.withoutForeignKeys(
+                    binding.table(),
+                    () -> batch.write(first.table.scope, needed, some -> send(binding, some)));
         } else {
             batch.write(first.table.scope, needed, some -> send(binding, some));
         }
@@ -270,12 +303,17 @@ final class RowApplier {
         if (!batch.hasLetters(scope)) {
             return removals;
         }
-        Multiset<String> wanted = HashMultiset.create(Lists.transform(removals, write -> hash(write.row)));
+        Multiset<String> wanted =
+                HashMultiset.create(Lists.transform(removals, write -> hash(write.row)));
         Multiset<String> taken = HashMultiset.create();
-        for (DeadLetter dropped : batch.rewriteLetters(scope, scope, letter -> {
-            RowImage row = Letters.change(letter).after();
-            return row != null && wanted.remove(hash(row)) ? null : letter;
-        })) {
+        for (DeadLetter dropped :
+                batch.rewriteLetters(
+                        scope,
+                        scope,
+                        letter -> {
+                            RowImage row = Letters.change(letter).after();
+                            return row != null && wanted.remove(hash(row)) ? null : letter;
+                        })) {
             taken.add(hash(Letters.change(dropped).row()));
         }
         return removals.stream().filter(write -> !taken.remove(hash(write.row))).toList();

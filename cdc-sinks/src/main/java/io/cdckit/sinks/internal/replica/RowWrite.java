@@ -66,7 +66,10 @@ final class RowWrite implements Write {
         } else if (before != null) {
             kept = DataChangeInfo.update(table.shape.row(before, false), row);
         } else {
-            kept = change.operation() == Operation.SNAPSHOT ? DataChangeInfo.snapshot(row) : DataChangeInfo.insert(row);
+            kept =
+                    change.operation() == Operation.SNAPSHOT
+                            ? DataChangeInfo.snapshot(row)
+                            : DataChangeInfo.insert(row);
         }
         return new DeadLetter.Row(table.member.target(), kept.withOriginOf(change));
     }

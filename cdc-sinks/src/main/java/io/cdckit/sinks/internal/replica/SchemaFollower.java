@@ -1,7 +1,7 @@
 package io.cdckit.sinks.internal.replica;
 
-import io.cdckit.model.Column;
 import io.cdckit.ddl.Definitions;
+import io.cdckit.model.Column;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Position;
 import io.cdckit.model.RowImage;
@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SchemaFollower {
     private static final Pattern PARTITION_CLAUSE =
-            Pattern.compile("(?is)(?:(?:ADD|DROP|TRUNCATE|COALESCE|REORGANIZE) PARTITION|PARTITION BY|REMOVE PARTITIONING)\\b.*");
+            Pattern.compile(
+                    "(?is)(?:(?:ADD|DROP|TRUNCATE|COALESCE|REORGANIZE) PARTITION|PARTITION BY|REMOVE PARTITIONING)\\b.*");
 
     private static final Pattern IF_NOT_EXISTS = Pattern.compile("(?i)\\bIF\\s+NOT\\s+EXISTS\\b");
 
@@ -49,7 +50,12 @@ final class SchemaFollower {
     private final SchemaChanges policy;
     private final List<TableState> touched = new ArrayList<>();
 
-    SchemaFollower(Replica replica, Cascades cascades, Batch batch, TableState state, DataChangeInfo change) {
+    SchemaFollower(
+            Replica replica,
+            Cascades cascades,
+            Batch batch,
+            TableState state,
+            DataChangeInfo change) {
         this.replica = replica;
         this.session = replica.session;
         this.copies = new Copies(replica);
@@ -69,7 +75,11 @@ final class SchemaFollower {
     }
 
     private <A extends SchemaAction> @Nullable A action(Class<A> type) {
-        return ddl.actions().stream().filter(type::isInstance).map(type::cast).findFirst().orElse(null);
+        return ddl.actions().stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Returns the other tables whose state it changed, to be saved along with this one's. */
@@ -80,10 +90,14 @@ final class SchemaFollower {
             create(create.definition());
         } else if (action(SchemaAction.TruncateTable.class) != null) {
             truncate();
-        } else if (action(SchemaAction.DropTable.class) != null || (rename != null && !rename.captured())) {
+        } else if (action(SchemaAction.DropTable.class) != null
+                || (rename != null && !rename.captured())) {
             drop();
         } else {
-            boolean moved = rename != null && state.definition != null && !session.exists(state.member.target());
+            boolean moved =
+                    rename != null
+                            && state.definition != null
+                            && !session.exists(state.member.target());
             if (action(SchemaAction.CopyAgain.class) == null) {
                 alter(moved);
             } else if (state.definition != null) {
@@ -105,7 +119,10 @@ final class SchemaFollower {
             if (!IF_NOT_EXISTS.matcher(ddl.statement()).find()) {
                 drop();
             } else if (!names(held).equals(names(definition))) {
-                throw cannotFollow(state, change, "the table exists, and the connector takes it for a new one with other columns");
+                throw cannotFollow(
+                        state,
+                        change,
+                        "the table exists, and the connector takes it for a new one with other columns");
             }
         }
         if (state.definition == null) {
@@ -139,7 +156,8 @@ final class SchemaFollower {
 
     /** The table's definition, or failing that, one with no columns. */
     private TableDefinition known() {
-        return Objects.requireNonNullElseGet(state.definition, () -> TableDefinition.builder(state.member.source()).build());
+        return Objects.requireNonNullElseGet(
+                state.definition, () -> TableDefinition.builder(state.member.source()).build());
     }
 
     private void truncate() throws SQLException {
@@ -162,7 +180,8 @@ final class SchemaFollower {
             if (state.member.merged() || state.shape.deletesSoftly()) {
                 copies.empty(state, binding, known());
             } else {
-                replica.rows.withoutForeignKeys(binding.table(), () -> session.execute("DROP TABLE " + binding.sql()));
+                replica.rows.withoutForeignKeys(
+                        binding.table(), () -> session.execute("DROP TABLE " + binding.sql()));
             }
             batch.dropLetters(state.scope);
         }
@@ -172,11 +191,13 @@ final class SchemaFollower {
     private void alter(boolean moved) throws SQLException {
         SchemaAction.Unparsed unparsed = action(SchemaAction.Unparsed.class);
         if (unparsed != null && policy != SchemaChanges.IGNORE) {
-            throw cannotFollow(state, change, "the statement was not understood (" + unparsed.reason() + ")");
+            throw cannotFollow(
+                    state, change, "the statement was not understood (" + unparsed.reason() + ")");
         }
         SchemaAction.ReplaceTable replace = action(SchemaAction.ReplaceTable.class);
         if (replace != null && !isOnlineSchemaChange()) {
-            throw cannotFollow(state, change, "a table whose rows the source has not sent took its name");
+            throw cannotFollow(
+                    state, change, "a table whose rows the source has not sent took its name");
         }
         if (state.definition == null && !beginFromStatement()) {
             return;
@@ -190,13 +211,19 @@ final class SchemaFollower {
         Map<String, String> origins;
         try {
             TableDefinition base = Objects.requireNonNullElse(ddl.before(), before);
-            after = ddl.before() != null && ddl.after() != null ? ddl.after() : Definitions.apply(base, ddl.actions());
+            after =
+                    ddl.before() != null && ddl.after() != null
+                            ? ddl.after()
+                            : Definitions.apply(base, ddl.actions());
             if (replace != null && ddl.before() == null) {
                 after = Outlines.completed(after, before);
             }
             origins = replace != null ? swapped(before, after) : origins(base, before, after);
         } catch (IllegalArgumentException e) {
-            throw cannotFollow(state, change, "it does not fit the table as it was copied (" + e.getMessage() + ")");
+            throw cannotFollow(
+                    state,
+                    change,
+                    "it does not fit the table as it was copied (" + e.getMessage() + ")");
         }
         Alteration alteration = new Alteration(replica, state, change, before, after, origins);
         if (alteration.changesColumns()) {
@@ -222,7 +249,8 @@ final class SchemaFollower {
         return state.definition != null;
     }
 
-    private Map<String, String> origins(TableDefinition base, TableDefinition before, TableDefinition after) {
+    private Map<String, String> origins(
+            TableDefinition base, TableDefinition before, TableDefinition after) {
         List<@Nullable String> old = Definitions.origins(base, ddl.actions());
         TableDefinition result = Definitions.apply(base, ddl.actions());
         Map<String, String> origins = new HashMap<>();
@@ -241,31 +269,44 @@ final class SchemaFollower {
     private boolean isOnlineSchemaChange() {
         String name = Pattern.quote(state.member.source().table());
         return (state.definition != null || ddl.before() != null)
-                && Pattern.compile("(?i)_" + name + "_(?:gho|new)\\b").matcher(ddl.statement()).find();
+                && Pattern.compile("(?i)_" + name + "_(?:gho|new)\\b")
+                        .matcher(ddl.statement())
+                        .find();
     }
 
     private Map<String, String> swapped(TableDefinition before, TableDefinition after) {
         Map<String, String> origins = Copies.sameNames(before, after);
         if (origins.size() < before.columns().size() && origins.size() < after.columns().size()) {
-            throw cannotFollow(state, change, "the new table both lost and gained columns, which may or may not be a rename");
+            throw cannotFollow(
+                    state,
+                    change,
+                    "the new table both lost and gained columns, which may or may not be a rename");
         }
         return origins;
     }
 
-    private void apply(Alteration alteration, TableDefinition before, TableDefinition after) throws SQLException {
+    private void apply(Alteration alteration, TableDefinition before, TableDefinition after)
+            throws SQLException {
         replica.bindings.forget(state.member.target());
         Binding binding = replica.bind(state, TableDefinition.builder(before.id()).build());
         binding = new Binding(state.shape.rows(before), binding.table(), session.dialect());
         SchemaAction.ChangeStorage storage = action(SchemaAction.ChangeStorage.class);
-        boolean partitions = storage != null
-                && state.shape.mirrors()
-                && !state.shape.deletesSoftly()
-                && replica.catalog.isMySql()
-                && binding.table().own()
-                && PARTITION_CLAUSE.matcher(storage.clause()).matches()
-                && (binding.table().partitioned() || storage.clause().regionMatches(true, 0, "PARTITION BY", 0, 12));
-        if (storage != null && storage.changesRows() && (!partitions || batch.hasLetters(state.scope))) {
-            throw cannotFollow(state, change, "rows came or went with a partition, and the binlog does not say which");
+        boolean partitions =
+                storage != null
+                        && state.shape.mirrors()
+                        && !state.shape.deletesSoftly()
+                        && replica.catalog.isMySql()
+                        && binding.table().own()
+                        && PARTITION_CLAUSE.matcher(storage.clause()).matches()
+                        && (binding.table().partitioned()
+                                || storage.clause().regionMatches(true, 0, "PARTITION BY", 0, 12));
+        if (storage != null
+                && storage.changesRows()
+                && (!partitions || batch.hasLetters(state.scope))) {
+            throw cannotFollow(
+                    state,
+                    change,
+                    "rows came or went with a partition, and the binlog does not say which");
         }
         if (policy == SchemaChanges.IGNORE) {
             return;
@@ -274,8 +315,14 @@ final class SchemaFollower {
         boolean done = state.pending != null && !state.pending.equals(stamp);
         boolean declared = true;
         if (!done) {
-            if (state.pending != null && before.equals(after) && alteration.changesColumns() && ddl.actions().stream().noneMatch(SchemaAction.AddColumn.class::isInstance)) {
-                throw cannotFollow(state, change, "the job died while swapping columns, and nothing shows whether that was done");
+            if (state.pending != null
+                    && before.equals(after)
+                    && alteration.changesColumns()
+                    && ddl.actions().stream().noneMatch(SchemaAction.AddColumn.class::isInstance)) {
+                throw cannotFollow(
+                        state,
+                        change,
+                        "the job died while swapping columns, and nothing shows whether that was done");
             }
             alteration.check(batch, binding);
             AlterPlan plan = alteration.plan(binding);
@@ -310,28 +357,38 @@ final class SchemaFollower {
         failIfSetTo();
         Member from = state.member;
         if (change.shard() != null) {
-            throw cannotFollow(state, change, "a transform has hidden the shard's new name; merge in the sink instead");
+            throw cannotFollow(
+                    state,
+                    change,
+                    "a transform has hidden the shard's new name; merge in the sink instead");
         }
         Member member = replica.layout.member(to, null);
         if (member.equals(from)) {
             return;
         }
         TableState next = replica.claim(member, false);
-        if (from.merged() != member.merged() || (from.merged() && !from.target().equals(member.target()))) {
+        if (from.merged() != member.merged()
+                || (from.merged() && !from.target().equals(member.target()))) {
             throw cannotFollow(state, change, "its rows would have to move to " + member.target());
         }
         if (from.merged()) {
             Binding binding = replica.bind(state, definition);
-            replica.rows.delete(binding, next.shape.condition(replica.rows, binding, definition, false));
+            replica.rows.delete(
+                    binding, next.shape.condition(replica.rows, binding, definition, false));
             replica.rows.update(
                     binding,
-                    replica.rows.assignments(binding.fields(state.shape.shardColumns()), next.shape.blank(definition, false)),
+                    replica.rows.assignments(
+                            binding.fields(state.shape.shardColumns()),
+                            next.shape.blank(definition, false)),
                     state.shape.condition(replica.rows, binding, definition, false));
         } else if (!from.target().equals(member.target())) {
             moveTable(from.target(), next);
         }
         batch.dropLetters(next.scope);
-        batch.rewriteLetters(state.scope, next.scope, letter -> Letters.withRows(letter, member.target(), row -> inShard(row, next)));
+        batch.rewriteLetters(
+                state.scope,
+                next.scope,
+                letter -> Letters.withRows(letter, member.target(), row -> inShard(row, next)));
         next.definition = definition.toBuilder().id(to).build();
         next.copyId = state.copyId;
         next.sharesRows = state.sharesRows;
@@ -349,13 +406,17 @@ final class SchemaFollower {
         List<String> columns = shard.shape.shardColumns();
         return columns.isEmpty()
                 ? row
-                : row.with(columns.get(0), shard.member.source().database()).with(columns.get(1), shard.member.source().table());
+                : row.with(columns.get(0), shard.member.source().database())
+                        .with(columns.get(1), shard.member.source().table());
     }
 
     private void moveTable(TableId from, TableState next) throws SQLException {
         TableId to = next.member.target();
         if (policy == SchemaChanges.IGNORE) {
-            throw cannotFollow(state, change, "it renames the table, and the sink is set to ignore schema changes");
+            throw cannotFollow(
+                    state,
+                    change,
+                    "it renames the table, and the sink is set to ignore schema changes");
         }
         replica.bindings.forget(to);
         if (!session.exists(from) && session.exists(to)) {
@@ -364,7 +425,10 @@ final class SchemaFollower {
         if (session.exists(to)) {
             // After a table is copied again, a rename that was followed once comes a second time.
             if (next.definition == null) {
-                throw cannotFollow(state, change, "the target has a table " + to + " that is not part of the copy");
+                throw cannotFollow(
+                        state,
+                        change,
+                        "the target has a table " + to + " that is not part of the copy");
             }
             session.execute("DROP TABLE " + session.dialect().quote(to));
         }

@@ -49,7 +49,9 @@ public final class Shape {
 
     /** Whether the target table is kept equal in shape, rather than grown to fit. */
     boolean mirrors() {
-        return !member.merged() && (layout.policy() == SchemaChanges.FOLLOW || layout.policy() == SchemaChanges.FAIL);
+        return !member.merged()
+                && (layout.policy() == SchemaChanges.FOLLOW
+                        || layout.policy() == SchemaChanges.FAIL);
     }
 
     boolean deletesSoftly() {
@@ -70,10 +72,12 @@ public final class Shape {
             }
         }
         TableDefinition.Builder builder =
-                source.toBuilder().columns(Stream.concat(source.columns().stream(), added.stream()).toList());
+                source.toBuilder()
+                        .columns(Stream.concat(source.columns().stream(), added.stream()).toList());
         if (member.merged() && !source.primaryKey().isEmpty()) {
             builder.primaryKey(Stream.concat(SHARD.stream(), source.primaryKey().stream()).toList())
-                    .keyPrefixes(Stream.concat(Stream.of(0, 0), source.keyPrefixes().stream()).toList());
+                    .keyPrefixes(
+                            Stream.concat(Stream.of(0, 0), source.keyPrefixes().stream()).toList());
         }
         return builder.build();
     }
@@ -109,19 +113,24 @@ public final class Shape {
     }
 
     /** The condition for this member's rows: all of them, or those not marked as deleted. */
-    public String condition(Rows rows, Binding binding, TableDefinition source, boolean liveOnly) throws SQLException {
+    public String condition(Rows rows, Binding binding, TableDefinition source, boolean liveOnly)
+            throws SQLException {
         List<String> names = liveOnly ? added.stream().map(Column::name).toList() : shardColumns();
         return names.isEmpty() ? Rows.ALL : rows.equal(binding.fields(names), blank(source, false));
     }
 
     /** Deletes the member's rows that meet a condition, or marks them as deleted. */
-    void delete(Rows rows, Binding binding, TableDefinition source, String condition) throws SQLException {
+    void delete(Rows rows, Binding binding, TableDefinition source, String condition)
+            throws SQLException {
         String where = condition(rows, binding, source, true) + " AND " + condition;
         String flag = layout.deletedColumn();
         if (flag == null) {
             rows.delete(binding, where);
         } else {
-            rows.update(binding, rows.assignments(binding.fields(List.of(flag)), blank(source, true)), where);
+            rows.update(
+                    binding,
+                    rows.assignments(binding.fields(List.of(flag)), blank(source, true)),
+                    where);
         }
     }
 
@@ -141,11 +150,19 @@ public final class Shape {
                 columns.add(AlterPlan.optional(typed).withNullable(!key));
             }
         }
-        List<Index> indexes = rows.indexes().stream()
-                .filter(index -> index.kind() == Index.Kind.PLAIN || index.kind() == Index.Kind.UNIQUE)
-                .filter(index -> mirrors() || index.parts().stream().allMatch(part -> part.column() != null))
-                .map(index -> new Index(index.name(), Index.Kind.PLAIN, index.parts()))
-                .toList();
+        List<Index> indexes =
+                rows.indexes().stream()
+                        .filter(
+                                index ->
+                                        index.kind() == Index.Kind.PLAIN
+                                                || index.kind() == Index.Kind.UNIQUE)
+                        .filter(
+                                index ->
+                                        mirrors()
+                                                || index.parts().stream()
+                                                        .allMatch(part -> part.column() != null))
+                        .map(index -> new Index(index.name(), Index.Kind.PLAIN, index.parts()))
+                        .toList();
         return rows.toBuilder()
                 .id(member.target())
                 .columns(columns)
@@ -162,15 +179,31 @@ public final class Shape {
             case CHAR, VARCHAR -> open ? text(type, key) : type;
             case ENUM, SET -> type.labels().isEmpty() ? text(type, key) : type;
             case BINARY, VARBINARY ->
-                    open ? key ? ColumnType.of(MySqlType.VARBINARY, KEY_LENGTH, UNSPECIFIED) : ColumnType.of(MySqlType.LONGBLOB) : type;
-            case DECIMAL -> open ? ColumnType.of(MySqlType.DECIMAL, 65, type.scale() == UNSPECIFIED ? 30 : type.scale()) : type;
-            case TIME, DATETIME, TIMESTAMP -> type.scale() == UNSPECIFIED ? ColumnType.of(type.name(), UNSPECIFIED, 6) : type;
+                    open
+                            ? key
+                                    ? ColumnType.of(MySqlType.VARBINARY, KEY_LENGTH, UNSPECIFIED)
+                                    : ColumnType.of(MySqlType.LONGBLOB)
+                            : type;
+            case DECIMAL ->
+                    open
+                            ? ColumnType.of(
+                                    MySqlType.DECIMAL,
+                                    65,
+                                    type.scale() == UNSPECIFIED ? 30 : type.scale())
+                            : type;
+            case TIME, DATETIME, TIMESTAMP ->
+                    type.scale() == UNSPECIFIED ? ColumnType.of(type.name(), UNSPECIFIED, 6) : type;
             default -> type;
         };
     }
 
     private static ColumnType text(ColumnType type, boolean key) {
-        ColumnType wide = key ? ColumnType.of(MySqlType.VARCHAR, KEY_LENGTH, UNSPECIFIED) : ColumnType.of(MySqlType.LONGTEXT);
-        return type.charset() == null ? wide.withCharset("utf8mb4", "utf8mb4_bin") : wide.withCharset(type.charset(), type.collation());
+        ColumnType wide =
+                key
+                        ? ColumnType.of(MySqlType.VARCHAR, KEY_LENGTH, UNSPECIFIED)
+                        : ColumnType.of(MySqlType.LONGTEXT);
+        return type.charset() == null
+                ? wide.withCharset("utf8mb4", "utf8mb4_bin")
+                : wide.withCharset(type.charset(), type.collation());
     }
 }

@@ -1,6 +1,5 @@
 package io.cdckit.sinks.internal.replica;
 
-import org.apache.flink.util.function.SupplierWithException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Lists;
 import io.cdckit.model.ForeignKey;
@@ -21,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,8 @@ final class StateStore {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** The component names of these records are a stored format. */
-    record Details(Member member, @Nullable String copyId, boolean sharesRows, @Nullable String pending) {}
+    record Details(
+            Member member, @Nullable String copyId, boolean sharesRows, @Nullable String pending) {}
 
     /** A table's row in {@code replica_positions}. */
     record Mark(String owner, long version, int subtask, List<Progress.Applied> applied) {}
@@ -58,12 +59,24 @@ final class StateStore {
     void create() throws SQLException {
         Dialect dialect = session.dialect();
         String key = " (job VARCHAR(100) NOT NULL, id VARCHAR(32) NOT NULL, ";
-        session.create(tablesId, List.of("CREATE TABLE " + tables + key + dialect.ownTable(
-                """
+        session.create(
+                tablesId,
+                List.of(
+                        "CREATE TABLE "
+                                + tables
+                                + key
+                                + dialect.ownTable(
+                                        """
                 target VARCHAR(32) NOT NULL, cascades INT NOT NULL, format INT NOT NULL, details <text> NOT NULL,
                   definition <text>, PRIMARY KEY (job, id), UNIQUE (job, target, id)) <options>""")));
-        session.create(positionsId, List.of("CREATE TABLE " + positions + key + dialect.ownTable(
-                """
+        session.create(
+                positionsId,
+                List.of(
+                        "CREATE TABLE "
+                                + positions
+                                + key
+                                + dialect.ownTable(
+                                        """
                 owner VARCHAR(64) NOT NULL, settled INT NOT NULL, version BIGINT NOT NULL, subtask INT NOT NULL,
                   applied <text> NOT NULL, PRIMARY KEY (job, id)) <options>""")));
     }
@@ -76,7 +89,9 @@ final class StateStore {
         if (found.isEmpty()) {
             return new TableState(member, layout);
         }
-        if (found.get(0).member.merged() != member.merged() && found.get(0).definition != null && session.exists(member.target())) {
+        if (found.get(0).member.merged() != member.merged()
+                && found.get(0).definition != null
+                && session.exists(member.target())) {
             throw new SinkException(
                     "%s was copied with%s merging before. Drop the target table and start afresh.",
                     member, member.merged() ? "out" : "");
@@ -92,7 +107,9 @@ final class StateStore {
     /** The members that have a copy in this target table. */
     List<Member> copiedTo(TableId target) throws SQLException {
         return session.query(
-                "SELECT details FROM " + tables + " WHERE job = ? AND target = ? AND definition IS NOT NULL",
+                "SELECT details FROM "
+                        + tables
+                        + " WHERE job = ? AND target = ? AND definition IS NOT NULL",
                 row -> parse(row.getString(1), Details.class).member,
                 job,
                 hash(target));
@@ -100,7 +117,8 @@ final class StateStore {
 
     private List<TableState> select(String condition, Object parameter) throws SQLException {
         return session.query(
-                "SELECT * FROM %s t JOIN %s p USING (job, id) WHERE t.job = ? AND %s".formatted(tables, positions, condition),
+                "SELECT * FROM %s t JOIN %s p USING (job, id) WHERE t.job = ? AND %s"
+                        .formatted(tables, positions, condition),
                 this::read,
                 job,
                 parameter);
@@ -142,7 +160,10 @@ final class StateStore {
         for (List<String> some : Lists.partition(ids, 1_000)) {
             session.query(
                             "SELECT * FROM %s WHERE job = ? AND id IN (%s)%s"
-                                    .formatted(positions, Session.markers(some.size()), lock ? " FOR UPDATE" : ""),
+                                    .formatted(
+                                            positions,
+                                            Session.markers(some.size()),
+                                            lock ? " FOR UPDATE" : ""),
                             row -> Map.entry(row.getString("id"), mark(row)),
                             Stream.concat(Stream.of(job), some.stream()).toArray())
                     .forEach(entry -> marks.put(entry.getKey(), entry.getValue()));
@@ -152,8 +173,14 @@ final class StateStore {
 
     void save(TableState state) throws SQLException {
         TableDefinition definition = state.definition;
-        boolean cascades = definition != null && definition.foreignKeys().stream()
-                .anyMatch(key -> key.onDelete() != ForeignKey.Rule.RESTRICT || key.onUpdate() != ForeignKey.Rule.RESTRICT);
+        boolean cascades =
+                definition != null
+                        && definition.foreignKeys().stream()
+                                .anyMatch(
+                                        key ->
+                                                key.onDelete() != ForeignKey.Rule.RESTRICT
+                                                        || key.onUpdate()
+                                                                != ForeignKey.Rule.RESTRICT);
         Details details = new Details(state.member, state.copyId, state.sharesRows, state.pending);
         state.version++;
         List<String> columns = List.of("target", "cascades", "format", "details", "definition");
@@ -166,7 +193,10 @@ final class StateStore {
                 FORMAT,
                 json(() -> JSON.writeValueAsString(details)),
                 definition == null ? null : json(() -> ModelBytes.toJson(definition)));
-        savePositions(Map.of(state, state.progress), state.subtask, List.of("owner", "settled", "version", "subtask", "applied"));
+        savePositions(
+                Map.of(state, state.progress),
+                state.subtask,
+                List.of("owner", "settled", "version", "subtask", "applied"));
     }
 
     /** Stores the progress that a batch has made. */
@@ -174,26 +204,49 @@ final class StateStore {
         savePositions(progress, subtask, List.of("subtask", "applied"));
     }
 
-    private void savePositions(Map<TableState, Progress> progress, int subtask, List<String> updated) throws SQLException {
+    private void savePositions(
+            Map<TableState, Progress> progress, int subtask, List<String> updated)
+            throws SQLException {
         List<@Nullable Object[]> rows = new ArrayList<>();
-        progress.forEach((state, made) -> rows.add(new @Nullable Object[] {
-            job, state.scope.id(), state.owner, state.settled ? 1 : 0, state.version, subtask,
-            json(() -> JSON.writeValueAsString(made.applied()))
-        }));
+        progress.forEach(
+                (state, made) ->
+                        rows.add(
+                                new @Nullable Object[] {
+                                    job,
+                                    state.scope.id(),
+                                    state.owner,
+                                    state.settled ? 1 : 0,
+                                    state.version,
+                                    subtask,
+                                    json(() -> JSON.writeValueAsString(made.applied()))
+                                }));
         if (!rows.isEmpty()) {
-            session.batch(upsert(positions, List.of("owner", "settled", "version", "subtask", "applied"), updated), rows);
+            session.batch(
+                    upsert(
+                            positions,
+                            List.of("owner", "settled", "version", "subtask", "applied"),
+                            updated),
+                    rows);
         }
     }
 
     private String upsert(String table, List<String> columns, List<String> updated) {
-        return "INSERT INTO %s (job, id, %s) VALUES (%s)%s".formatted(
-                table, String.join(", ", columns), Session.markers(columns.size() + 2),
-                session.dialect().onConflict(List.of("job", "id"), updated));
+        return "INSERT INTO %s (job, id, %s) VALUES (%s)%s"
+                .formatted(
+                        table,
+                        String.join(", ", columns),
+                        Session.markers(columns.size() + 2),
+                        session.dialect().onConflict(List.of("job", "id"), updated));
     }
 
     /** Notes that an owner has a checkpoint to come back to. */
     void settle(String owner) throws SQLException {
-        session.update("UPDATE " + positions + " SET settled = 1 WHERE job = ? AND owner = ? AND settled = 0", job, owner);
+        session.update(
+                "UPDATE "
+                        + positions
+                        + " SET settled = 1 WHERE job = ? AND owner = ? AND settled = 0",
+                job,
+                owner);
     }
 
     private static String hash(TableId table) {
@@ -208,7 +261,8 @@ final class StateStore {
         try {
             return step.get();
         } catch (IOException e) {
-            throw new UncheckedIOException("The replica's state in the target is damaged, or from a newer version", e);
+            throw new UncheckedIOException(
+                    "The replica's state in the target is damaged, or from a newer version", e);
         }
     }
 }

@@ -16,8 +16,8 @@ import java.util.Map;
  * The net effect of many writes on a table that has no other constraint than its key.
  *
  * <p>Keys are compared exactly, while the target may take 'a' and 'A' for one. That does no harm as
- * long as the rows that are gone are written first: those that remain are all in the source at once,
- * so they differ there, and in the target.
+ * long as the rows that are gone are written first: those that remain are all in the source at
+ * once, so they differ there, and in the target.
  */
 final class TableBuffer {
     final TableState table;
@@ -40,7 +40,8 @@ final class TableBuffer {
     void add(RowWrite write, boolean ends) {
         if (binding.key().isEmpty()) {
             Deque<RowWrite> same = surplus.computeIfAbsent(write.row, row -> new ArrayDeque<>(1));
-            if (same.isEmpty() || (same.getLast().kind == Kind.REMOVE) == (write.kind == Kind.REMOVE)) {
+            if (same.isEmpty()
+                    || (same.getLast().kind == Kind.REMOVE) == (write.kind == Kind.REMOVE)) {
                 same.addLast(write);
             } else {
                 same.removeLast();
@@ -64,7 +65,12 @@ final class TableBuffer {
     /** The writes to make first. */
     List<RowWrite> first() {
         List<RowWrite> writes = new ArrayList<>(gone.values());
-        surplus.values().forEach(same -> same.stream().filter(write -> write.kind == Kind.REMOVE).forEach(writes::add));
+        surplus.values()
+                .forEach(
+                        same ->
+                                same.stream()
+                                        .filter(write -> write.kind == Kind.REMOVE)
+                                        .forEach(writes::add));
         return writes;
     }
 
@@ -76,7 +82,12 @@ final class TableBuffer {
                 writes.add(write);
             }
         }
-        surplus.values().forEach(same -> same.stream().filter(write -> write.kind == kind).forEach(writes::add));
+        surplus.values()
+                .forEach(
+                        same ->
+                                same.stream()
+                                        .filter(write -> write.kind == kind)
+                                        .forEach(writes::add));
         return writes;
     }
 }

@@ -27,8 +27,21 @@ import org.jspecify.annotations.Nullable;
 final class AuditEntries {
     static final List<String> COLUMNS =
             List.of(
-                    "change_id", "operation", "source_database", "source_table", "row_key", "before_row", "after_row",
-                    "changed_columns", "statement", "binlog_file", "binlog_offset", "ordinal", "gtid", "changed_at", "read_at");
+                    "change_id",
+                    "operation",
+                    "source_database",
+                    "source_table",
+                    "row_key",
+                    "before_row",
+                    "after_row",
+                    "changed_columns",
+                    "statement",
+                    "binlog_file",
+                    "binlog_offset",
+                    "ordinal",
+                    "gtid",
+                    "changed_at",
+                    "read_at");
 
     private static final int MOST_COUNTED = 200_000;
 
@@ -60,7 +73,11 @@ final class AuditEntries {
             key,
             change.before() == null ? null : change.getBeforeData(),
             after,
-            change.operation() != Operation.UPDATE ? null : change.changedColumns().stream().map(TextBuffer::quote).collect(Collectors.joining(",", "[", "]")),
+            change.operation() != Operation.UPDATE
+                    ? null
+                    : change.changedColumns().stream()
+                            .map(TextBuffer::quote)
+                            .collect(Collectors.joining(",", "[", "]")),
             ddl == null ? null : ddl.statement(),
             position == null ? null : position.file(),
             position == null ? null : position.offset(),
@@ -84,7 +101,8 @@ final class AuditEntries {
     }
 
     /** A hash, after a number that rises with the stream so that the index grows at its end. */
-    private String id(DataChangeInfo change, TableId table, @Nullable String key, @Nullable String after) {
+    private String id(
+            DataChangeInfo change, TableId table, @Nullable String key, @Nullable String after) {
         Position position = change.position();
         long order = 0;
         Object origin;
@@ -95,14 +113,30 @@ final class AuditEntries {
             origin = UUID.randomUUID();
         } else {
             String gtid = position.gtid();
-            origin = (gtid != null ? gtid : position.serverId() + ":" + position.file() + ":" + position.offset()) + "#" + position.ordinal();
-            order = gtid != null
-                    ? Long.parseLong(gtid.substring(gtid.lastIndexOf(':') + 1))
-                    : (long) position.file().hashCode() << Integer.SIZE | position.offset();
+            origin =
+                    (gtid != null
+                                    ? gtid
+                                    : position.serverId()
+                                            + ":"
+                                            + position.file()
+                                            + ":"
+                                            + position.offset())
+                            + "#"
+                            + position.ordinal();
+            order =
+                    gtid != null
+                            ? Long.parseLong(gtid.substring(gtid.lastIndexOf(':') + 1))
+                            : (long) position.file().hashCode() << Integer.SIZE | position.offset();
         }
         String content = change.operation() == Operation.SNAPSHOT ? after : key;
         return Strings.padStart(Long.toHexString(order), 16, '0')
-                + Hashes.of(Arrays.asList(origin, table.database(), table.table(), change.operation().name(), content));
+                + Hashes.of(
+                        Arrays.asList(
+                                origin,
+                                table.database(),
+                                table.table(),
+                                change.operation().name(),
+                                content));
     }
 
     /** Tells equal rows apart. Past a limit, a row's place in the table does. */
@@ -113,6 +147,8 @@ final class AuditEntries {
             uncounted = 0;
         }
         String hash = Hashes.of(List.of(row));
-        return copies.elementSet().size() < MOST_COUNTED || copies.contains(hash) ? copies.add(hash, 1) : --uncounted;
+        return copies.elementSet().size() < MOST_COUNTED || copies.contains(hash)
+                ? copies.add(hash, 1)
+                : --uncounted;
     }
 }

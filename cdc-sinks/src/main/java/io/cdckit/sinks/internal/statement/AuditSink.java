@@ -15,8 +15,8 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sink of {@link io.cdckit.sinks.JdbcSinks#audit}. Each change has an id that is the same when it
- * is read again, and the table takes each id once. So it needs no state, and no order.
+ * The sink of {@link io.cdckit.sinks.JdbcSinks#audit}. Each change has an id that is the same when
+ * it is read again, and the table takes each id once. So it needs no state, and no order.
  */
 public final class AuditSink implements Sink<DataChangeInfo> {
     private static final long serialVersionUID = 1L;
@@ -46,7 +46,8 @@ public final class AuditSink implements Sink<DataChangeInfo> {
                                 String.join(", ", AuditEntries.COLUMNS),
                                 Session.markers(AuditEntries.COLUMNS.size()),
                                 dialect.onConflict(List.of("change_id"), List.of()));
-        StatementWriter writer = new StatementWriter(settings, insert, new Metrics(context.metricGroup()));
+        StatementWriter writer =
+                new StatementWriter(settings, insert, new Metrics(context.metricGroup()));
         writer.creating(table, "CREATE TABLE " + dialect.quote(table) + dialect.ownTable(COLUMNS));
         AuditEntries entries = new AuditEntries();
         return new BatchWriter<DataChangeInfo, StatementWriter.Call>(
@@ -54,7 +55,11 @@ public final class AuditSink implements Sink<DataChangeInfo> {
                 context,
                 change -> {
                     @Nullable Object[] entry = entries.of(change);
-                    return entry == null ? null : writer.new Call(entry, Collections.singletonList(entry[0]), change.position());
+                    return entry == null
+                            ? null
+                            : writer
+                            .new Call(
+                                    entry, Collections.singletonList(entry[0]), change.position());
                 },
                 StatementWriter.Call::size,
                 writer);

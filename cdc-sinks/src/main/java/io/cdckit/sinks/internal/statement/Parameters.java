@@ -31,7 +31,8 @@ import org.postgresql.util.PGobject;
 final class Parameters {
     private static final int MOST = 65_535;
 
-    private final PreparedStatement recorder = Reflection.newProxy(PreparedStatement.class, this::set);
+    private final PreparedStatement recorder =
+            Reflection.newProxy(PreparedStatement.class, this::set);
     private final BitSet given = new BitSet();
     private @Nullable Object[] values = new Object[16];
 
@@ -51,7 +52,8 @@ final class Parameters {
         return Arrays.copyOf(values, count);
     }
 
-    private @Nullable Object set(Object proxy, Method method, @Nullable Object @Nullable [] arguments)
+    private @Nullable Object set(
+            Object proxy, Method method, @Nullable Object @Nullable [] arguments)
             throws IOException {
         String name = method.getName();
         if (arguments == null
@@ -110,7 +112,9 @@ final class Parameters {
             return time.toInstant();
         } else if (value instanceof Enum<?> constant) {
             return constant.name();
-        } else if (value instanceof CharSequence || value instanceof Character || value instanceof UUID) {
+        } else if (value instanceof CharSequence
+                || value instanceof Character
+                || value instanceof UUID) {
             return value.toString();
         } else if (value instanceof PGobject object) {
             return object.getValue();

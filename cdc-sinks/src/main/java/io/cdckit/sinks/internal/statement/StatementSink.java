@@ -38,7 +38,8 @@ public final class StatementSink<T> implements Sink<T> {
 
     @Override
     public SinkWriter<T> createWriter(WriterInitContext context) {
-        StatementWriter writer = new StatementWriter(settings, sql, new Metrics(context.metricGroup()));
+        StatementWriter writer =
+                new StatementWriter(settings, sql, new Metrics(context.metricGroup()));
         Parameters parameters = new Parameters();
         return new BatchWriter<T, StatementWriter.Call>(
                 settings,
@@ -69,7 +70,8 @@ public final class StatementSink<T> implements Sink<T> {
             return values;
         }
         List<@Nullable Object> values = new ArrayList<>();
-        for (Object part : selected instanceof List<?> list ? list : Collections.singleton(selected)) {
+        for (Object part :
+                selected instanceof List<?> list ? list : Collections.singleton(selected)) {
             values.add(Parameters.kept(part));
         }
         return values;

@@ -1,9 +1,7 @@
 package io.cdckit.sinks.internal.statement;
 
-import io.cdckit.model.TableId;
-import java.util.HashMap;
-import java.util.Map;
 import io.cdckit.model.Position;
+import io.cdckit.model.TableId;
 import io.cdckit.sinks.DeadLetter;
 import io.cdckit.sinks.DryRunReport;
 import io.cdckit.sinks.internal.jdbc.Session;
@@ -15,12 +13,13 @@ import io.cdckit.sinks.internal.writer.Settings;
 import io.cdckit.sinks.internal.writer.Transactions;
 import io.cdckit.sinks.internal.writer.Write;
 import java.io.IOException;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -109,13 +108,15 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
         DryRunReport report = settings.dryRun();
         Session session = transactions.session();
         for (Map.Entry<TableId, String> table : tables.entrySet()) {
-            transactions.repeatable("Cannot create " + table.getKey(), () -> {
-                if (report == null) {
-                    session.create(table.getKey(), List.of(table.getValue()));
-                } else if (!session.exists(table.getKey())) {
-                    report.accept(table.getValue());
-                }
-            });
+            transactions.repeatable(
+                    "Cannot create " + table.getKey(),
+                    () -> {
+                        if (report == null) {
+                            session.create(table.getKey(), List.of(table.getValue()));
+                        } else if (!session.exists(table.getKey())) {
+                            report.accept(table.getValue());
+                        }
+                    });
         }
     }
 

@@ -49,16 +49,22 @@ public final class AlterPlan {
      *     and run again.
      */
     public static AlterPlan following(
-            TargetTable table, TableDefinition before, TableDefinition after, Map<String, String> origins, boolean byName) {
+            TargetTable table,
+            TableDefinition before,
+            TableDefinition after,
+            Map<String, String> origins,
+            boolean byName) {
         AlterPlan plan = new AlterPlan(table, after);
-        List<Integer> survivors = after.columns().stream()
-                .map(column -> origins.get(column.name()))
-                .filter(Objects::nonNull)
-                .map(before::indexOf)
-                .toList();
+        List<Integer> survivors =
+                after.columns().stream()
+                        .map(column -> origins.get(column.name()))
+                        .filter(Objects::nonNull)
+                        .map(before::indexOf)
+                        .toList();
         boolean reordered = table.own() && !Comparators.isInOrder(survivors, Integer::compare);
         for (int i = 0; i < before.columns().size(); i++) {
-            TargetColumn gone = survivors.contains(i) ? null : table.column(before.columns().get(i).name());
+            TargetColumn gone =
+                    survivors.contains(i) ? null : table.column(before.columns().get(i).name());
             if (gone != null) {
                 plan.dropped.add(gone);
             }
@@ -68,7 +74,9 @@ public final class AlterPlan {
             TargetColumn from = table.column(origin == null ? column.name() : origin);
             Column was = origin == null ? null : before.columns().get(before.indexOf(origin));
             // A column that was added to the target ahead of the source is taken over.
-            if (from == null || plan.dropped.contains(from) || (origin == null && !byName && before.indexOf(column.name()) >= 0)) {
+            if (from == null
+                    || plan.dropped.contains(from)
+                    || (origin == null && !byName && before.indexOf(column.name()) >= 0)) {
                 plan.steps.add(new Step(null, null, column, table.own()));
             } else if (was != null && (reordered || differs(was, column, table.own()))) {
                 plan.steps.add(new Step(from, was, column, reordered));
@@ -92,7 +100,8 @@ public final class AlterPlan {
 
     /** Whether the plan adds this column, rather than finding it there. */
     public boolean adds(String column) {
-        return steps.stream().anyMatch(step -> step.from == null && step.column.name().equals(column));
+        return steps.stream()
+                .anyMatch(step -> step.from == null && step.column.name().equals(column));
     }
 
     private void followKey(TableDefinition before, Map<String, String> origins) {
@@ -109,9 +118,17 @@ public final class AlterPlan {
     private void followIndexes(TableDefinition before, Map<String, String> origins) {
         droppedIndexes.addAll(before.indexes());
         for (Index index : after.indexes()) {
-            Index asBefore = index.withParts(index.parts().stream()
-                    .map(part -> part.column() == null ? part : part.withColumn(origins.getOrDefault(part.column(), "")))
-                    .toList());
+            Index asBefore =
+                    index.withParts(
+                            index.parts().stream()
+                                    .map(
+                                            part ->
+                                                    part.column() == null
+                                                            ? part
+                                                            : part.withColumn(
+                                                                    origins.getOrDefault(
+                                                                            part.column(), "")))
+                                    .toList());
             if (!droppedIndexes.remove(asBefore)) {
                 addedIndexes.add(index);
             }
@@ -151,7 +168,13 @@ public final class AlterPlan {
             }
             if (!union.equals(type)) {
                 Column was = Column.of(from.name(), type, from.nullable());
-                steps.add(new Step(from, was, was.withType(union).withNullable(from.nullable() || column.nullable()), false));
+                steps.add(
+                        new Step(
+                                from,
+                                was,
+                                was.withType(union)
+                                        .withNullable(from.nullable() || column.nullable()),
+                                false));
             } else if (column.nullable()) {
                 relaxing(List.of(column.name()));
             }
@@ -164,7 +187,9 @@ public final class AlterPlan {
         TargetTable.Key key = table.primaryKey();
         for (String name : columns) {
             TargetColumn column = table.column(name);
-            if (column != null && !column.nullable() && (key == null || !key.columns().contains(column.name()))) {
+            if (column != null
+                    && !column.nullable()
+                    && (key == null || !key.columns().contains(column.name()))) {
                 relaxed.add(column);
             }
         }
@@ -179,6 +204,12 @@ public final class AlterPlan {
 
     /** Whether there is nothing to do. */
     public boolean isEmpty() {
-        return dropped.isEmpty() && steps.isEmpty() && relaxed.isEmpty() && droppedIndexes.isEmpty() && addedIndexes.isEmpty() && !dropsKey && !addsKey;
+        return dropped.isEmpty()
+                && steps.isEmpty()
+                && relaxed.isEmpty()
+                && droppedIndexes.isEmpty()
+                && addedIndexes.isEmpty()
+                && !dropsKey
+                && !addsKey;
     }
 }

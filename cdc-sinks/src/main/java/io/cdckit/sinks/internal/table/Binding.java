@@ -58,14 +58,18 @@ public final class Binding {
         this.ordered =
                 table.linked()
                         || table.indexes().stream()
-                                .anyMatch(index -> index.unique() && !index.isOn(definition.primaryKey()));
+                                .anyMatch(
+                                        index ->
+                                                index.unique()
+                                                        && !index.isOn(definition.primaryKey()));
     }
 
     /** Refuses a table that cannot tell rows apart as the source does. */
     public void checkKey() {
         List<String> names = definition.primaryKey();
         if (!names.isEmpty()
-                && table.indexes().stream().noneMatch(index -> index.unique() && index.isOn(names))) {
+                && table.indexes().stream()
+                        .noneMatch(index -> index.unique() && index.isOn(names))) {
             throw new SinkException(
                     "The target table %s has no primary or unique key on %s, which is how the"
                             + " source's rows are told apart. Give it that key.",
@@ -92,7 +96,8 @@ public final class Binding {
             Object value = row.get(field.index());
             if (value != null && Fit.rounds(value, Objects.requireNonNull(field.column().type()))) {
                 throw new BadValue(
-                        "Column '" + field.column().name() + "' would round or trim the value", "22003");
+                        "Column '" + field.column().name() + "' would round or trim the value",
+                        "22003");
             }
         }
     }
@@ -137,7 +142,8 @@ public final class Binding {
             int index = definition.indexOf(name);
             Field field = index < 0 ? null : byIndex[index];
             if (field == null) {
-                throw new SinkException("The target table %s has no column '%s'. Add it.", table.id(), name);
+                throw new SinkException(
+                        "The target table %s has no column '%s'. Add it.", table.id(), name);
             }
             found.add(field);
         }

@@ -15,7 +15,10 @@ public final class Bindings {
     private final Session session;
     private final Catalog catalog;
     private final Cache<TableId, PerDefinition<Binding>> tables =
-            CacheBuilder.newBuilder().concurrencyLevel(1).expireAfterWrite(Duration.ofMinutes(1)).build();
+            CacheBuilder.newBuilder()
+                    .concurrencyLevel(1)
+                    .expireAfterWrite(Duration.ofMinutes(1))
+                    .build();
 
     public Bindings(Session session) {
         this.session = session;
@@ -33,7 +36,10 @@ public final class Bindings {
                                 + " or start the job afresh to copy it again.",
                         table);
             }
-            known = new PerDefinition<>(definition -> checked(new Binding(definition, target, session.dialect())));
+            known =
+                    new PerDefinition<>(
+                            definition ->
+                                    checked(new Binding(definition, target, session.dialect())));
             tables.put(table, known);
         }
         return known.get(rows);

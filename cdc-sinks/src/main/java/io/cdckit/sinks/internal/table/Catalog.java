@@ -14,7 +14,9 @@ public interface Catalog {
 
     /** The catalog of a session's server. */
     static Catalog of(Session session) {
-        return session.dialect() instanceof MySql ? new MySqlCatalog(session) : new PostgresCatalog(session);
+        return session.dialect() instanceof MySql
+                ? new MySqlCatalog(session)
+                : new PostgresCatalog(session);
     }
 
     /** A table as it is now, or null if there is none. */

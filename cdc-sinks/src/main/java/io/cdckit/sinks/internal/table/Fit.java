@@ -30,20 +30,31 @@ public final class Fit {
 
     /** Whether a database, even in strict mode, would store another value and report no error. */
     public static boolean rounds(Object value, ColumnType type) {
-        Object plain = value instanceof Instant instant ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : value;
+        Object plain =
+                value instanceof Instant instant
+                        ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC)
+                        : value;
         return switch (Family.of(type)) {
-            case DAY -> plain instanceof LocalDateTime time && !time.toLocalTime().equals(LocalTime.MIDNIGHT);
+            case DAY ->
+                    plain instanceof LocalDateTime time
+                            && !time.toLocalTime().equals(LocalTime.MIDNIGHT);
             case WALL_CLOCK, INSTANT, SPAN -> {
-                int nanos = plain instanceof LocalDateTime time ? time.getNano() : plain instanceof Duration span ? span.getNano() : 0;
+                int nanos =
+                        plain instanceof LocalDateTime time
+                                ? time.getNano()
+                                : plain instanceof Duration span ? span.getNano() : 0;
                 yield nanos % IntMath.pow(10, 9 - Widening.scale(type)) != 0;
             }
-            case EXACT -> plain instanceof Number number && decimal(number).stripTrailingZeros().scale() > Widening.scale(type);
+            case EXACT ->
+                    plain instanceof Number number
+                            && decimal(number).stripTrailingZeros().scale() > Widening.scale(type);
             case APPROXIMATE -> plain instanceof Number number && roundsApproximate(number, type);
             case TEXT ->
                     plain instanceof String text
                             && text.endsWith(" ")
                             && (type.name() == MySqlType.CHAR
-                                    || (type.name() == MySqlType.VARCHAR && length(text) > type.length()));
+                                    || (type.name() == MySqlType.VARCHAR
+                                            && length(text) > type.length()));
             default -> false;
         };
     }
@@ -56,7 +67,8 @@ public final class Fit {
         if (type.name() == MySqlType.FLOAT) {
             return number instanceof Double
                     ? number.floatValue() != number.doubleValue()
-                    : Float.isFinite(number.floatValue()) && decimal(number.floatValue()).compareTo(exact) != 0;
+                    : Float.isFinite(number.floatValue())
+                            && decimal(number.floatValue()).compareTo(exact) != 0;
         }
         return !(number instanceof Float) && decimal(number.doubleValue()).compareTo(exact) != 0;
     }
@@ -68,7 +80,10 @@ public final class Fit {
                 case ENUM -> !type.labels().contains(text);
                 case SET -> {
                     List<String> members = Splitter.on(',').omitEmptyStrings().splitToList(text);
-                    yield !type.labels().stream().filter(members::contains).toList().equals(members);
+                    yield !type.labels().stream()
+                            .filter(members::contains)
+                            .toList()
+                            .equals(members);
                 }
                 case CHAR, VARCHAR -> length(text) > type.length();
                 case JSON -> false;
@@ -84,7 +99,9 @@ public final class Fit {
             return false;
         }
         return switch (Family.of(type)) {
-            case EXACT -> decimal(number).compareTo(Widening.highest(type)) > 0 || decimal(number).compareTo(Widening.lowest(type)) < 0;
+            case EXACT ->
+                    decimal(number).compareTo(Widening.highest(type)) > 0
+                            || decimal(number).compareTo(Widening.lowest(type)) < 0;
             case BITS -> decimal(number).toBigInteger().bitLength() > Math.max(type.length(), 1);
             default -> type.unsigned() && number.doubleValue() < 0;
         };

@@ -1,10 +1,10 @@
 package io.cdckit.sinks.internal.table;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.cdckit.ddl.MySqlText;
 import io.cdckit.format.internal.TextBuffer;
 import java.io.IOException;
@@ -12,8 +12,8 @@ import java.math.BigDecimal;
 
 /**
  * MySQL reads every fraction in JSON text as a double, and not always the nearest. A document that
- * held the decimal {@code 12.30} would come back as {@code 12.3}. Such numbers are set again, as SQL
- * literals.
+ * held the decimal {@code 12.30} would come back as {@code 12.3}. Such numbers are set again, as
+ * SQL literals.
  */
 final class JsonNumbers {
     private static final JsonFactory JSON = new JsonFactory();
@@ -62,7 +62,8 @@ final class JsonNumbers {
 
     private static boolean isMachineInteger(JsonParser parser) throws IOException {
         return parser.currentToken() == JsonToken.VALUE_NUMBER_INT
-                && parser.getBigIntegerValue().bitLength() <= (parser.getText().startsWith("-") ? 63 : 64);
+                && parser.getBigIntegerValue().bitLength()
+                        <= (parser.getText().startsWith("-") ? 63 : 64);
     }
 
     /** A double if the text is how MySQL prints one, and else a decimal. */
@@ -72,7 +73,10 @@ final class JsonNumbers {
         }
         String shortest = NumberOutput.toString(Double.parseDouble(number), true);
         BigDecimal printed = new BigDecimal(shortest).stripTrailingZeros();
-        return printed.scale() > 0 && printed.scale() <= EXACT_DIGITS * 2 && printed.toPlainString().equals(number) && Math.abs(printed.doubleValue()) > 1e-15
+        return printed.scale() > 0
+                        && printed.scale() <= EXACT_DIGITS * 2
+                        && printed.toPlainString().equals(number)
+                        && Math.abs(printed.doubleValue()) > 1e-15
                 ? number + "e0"
                 : number;
     }

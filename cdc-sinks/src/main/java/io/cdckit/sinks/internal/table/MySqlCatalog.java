@@ -1,25 +1,24 @@
 package io.cdckit.sinks.internal.table;
 
-import java.sql.ResultSet;
-import java.util.TreeSet;
-import java.sql.Statement;
 import static io.cdckit.ddl.MySqlText.name;
 
 import io.cdckit.ddl.Definitions;
 import io.cdckit.ddl.MySqlText;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
-import io.cdckit.model.Index;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.sinks.SinkException;
 import io.cdckit.sinks.internal.jdbc.MySql;
 import io.cdckit.sinks.internal.jdbc.Session;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Tables on MySQL. */
@@ -42,10 +41,21 @@ final class MySqlCatalog implements Catalog {
 
     @Override
     public @Nullable TargetTable describe(TableId id) throws SQLException {
-        List<Facts> found = session.query(
-                FACTS,
-                row -> new Facts(row.getString(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)),
-                id.database(), id.table(), id.database(), id.table(), id.database(), id.table());
+        List<Facts> found =
+                session.query(
+                        FACTS,
+                        row ->
+                                new Facts(
+                                        row.getString(1),
+                                        row.getString(2),
+                                        row.getBoolean(3),
+                                        row.getBoolean(4)),
+                        id.database(),
+                        id.table(),
+                        id.database(),
+                        id.table(),
+                        id.database(),
+                        id.table());
         TableDefinition table = found.isEmpty() ? null : Definitions.read(session.connection(), id);
         if (table == null) {
             return null;
@@ -53,7 +63,8 @@ final class MySqlCatalog implements Catalog {
         Facts facts = found.get(0);
         if (!facts.transactional) {
             throw new SinkException(
-                    "The target table %s uses the engine %s, which has no transactions. Change it to InnoDB.", id, facts.engine);
+                    "The target table %s uses the engine %s, which has no transactions. Change it to InnoDB.",
+                    id, facts.engine);
         }
         return TargetTable.of(table, facts.comment.equals(TargetTable.OWN_MARK), facts.linked);
     }
@@ -87,9 +98,15 @@ final class MySqlCatalog implements Catalog {
         plan.dropped.forEach(column -> clauses.add("DROP COLUMN " + name(column.name())));
         plan.steps.forEach(step -> clauses.add(clause(plan, step)));
         if (!plan.relaxed.isEmpty()) {
-            TableDefinition now = Objects.requireNonNull(Definitions.read(session.connection(), plan.table.id()));
+            TableDefinition now =
+                    Objects.requireNonNull(Definitions.read(session.connection(), plan.table.id()));
             for (TargetColumn column : plan.relaxed) {
-                clauses.add("MODIFY COLUMN " + MySqlText.column(now.columns().get(now.indexOf(column.name())).withNullable(true)));
+                clauses.add(
+                        "MODIFY COLUMN "
+                                + MySqlText.column(
+                                        now.columns()
+                                                .get(now.indexOf(column.name()))
+                                                .withNullable(true)));
             }
         }
         if (plan.addsKey) {
@@ -99,10 +116,17 @@ final class MySqlCatalog implements Catalog {
         if (clauses.isEmpty() && partitions.isEmpty()) {
             return;
         }
-        // Where the source's statement changed values, it ran in a lax mode. An equal table follows suit.
+        // Where the source's statement changed values, it ran in a lax mode. An equal table follows
+        // suit.
         String mode = plan.table.own() ? MySql.LAX_MODE : MySql.EXACT_MODE;
         session.execute("SET sql_mode = '" + mode + "'");
-        session.execute("ALTER TABLE " + name(plan.table.id()) + " " + String.join(", ", clauses) + " " + partitions);
+        session.execute(
+                "ALTER TABLE "
+                        + name(plan.table.id())
+                        + " "
+                        + String.join(", ", clauses)
+                        + " "
+                        + partitions);
         session.execute("SET sql_mode = '" + MySql.EXACT_MODE + "'");
     }
 
@@ -113,13 +137,20 @@ final class MySqlCatalog implements Catalog {
         String place = "";
         if (step.place()) {
             int index = plan.after.indexOf(column.name());
-            place = index == 0 ? " FIRST" : " AFTER " + name(plan.after.columns().get(index - 1).name());
+            place =
+                    index == 0
+                            ? " FIRST"
+                            : " AFTER " + name(plan.after.columns().get(index - 1).name());
         }
         if (from == null || was == null) {
             return "ADD COLUMN " + MySqlText.column(column) + place;
         }
         if (isVirtual(was) != isVirtual(column)) {
-            return "DROP COLUMN " + name(from.name()) + ", ADD COLUMN " + MySqlText.column(column) + place;
+            return "DROP COLUMN "
+                    + name(from.name())
+                    + ", ADD COLUMN "
+                    + MySqlText.column(column)
+                    + place;
         }
         if (!step.place() && was.withName(column.name()).equals(column)) {
             return "RENAME COLUMN " + name(from.name()) + " TO " + name(column.name());
@@ -141,7 +172,8 @@ final class MySqlCatalog implements Catalog {
         try (Statement statement = session.connection().createStatement();
                 ResultSet row = statement.executeQuery("SHOW CREATE TABLE " + name(table))) {
             row.next();
-            return row.getString(2).replaceFirst("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+", "$1");
+            return row.getString(2)
+                    .replaceFirst("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+", "$1");
         }
     }
 

@@ -1,8 +1,8 @@
 package io.cdckit.sinks.internal.table;
 
-import com.google.common.base.Splitter;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.mysql.cj.jdbc.JdbcConnection;
 import io.cdckit.ddl.MySqlText;
 import io.cdckit.format.internal.TextBuffer;
@@ -58,12 +58,30 @@ final class MySqlRows implements RowDialect {
             List<Field> fields = binding.written();
             String tail = "";
             if (!binding.key().isEmpty()) {
-                String same = binding.key().stream().map(key -> "%1$s = VALUES(%1$s)".formatted(key.sql())).collect(joining(" AND "));
-                Field guard = binding.key().stream().filter(fields::contains).findFirst().orElse(fields.get(0));
-                tail = " ON DUPLICATE KEY UPDATE %1$s = IF(EXP(IF(%2$s, 0, 1000)), VALUES(%1$s), %1$s)".formatted(guard.sql(), same)
-                        + fields.stream().filter(field -> field != guard).map(field -> ", %1$s = VALUES(%1$s)".formatted(field.sql())).collect(joining());
+                String same =
+                        binding.key().stream()
+                                .map(key -> "%1$s = VALUES(%1$s)".formatted(key.sql()))
+                                .collect(joining(" AND "));
+                Field guard =
+                        binding.key().stream()
+                                .filter(fields::contains)
+                                .findFirst()
+                                .orElse(fields.get(0));
+                tail =
+                        " ON DUPLICATE KEY UPDATE %1$s = IF(EXP(IF(%2$s, 0, 1000)), VALUES(%1$s), %1$s)"
+                                        .formatted(guard.sql(), same)
+                                + fields.stream()
+                                        .filter(field -> field != guard)
+                                        .map(
+                                                field ->
+                                                        ", %1$s = VALUES(%1$s)"
+                                                                .formatted(field.sql()))
+                                        .collect(joining());
             }
-            binding.statement = new String[] {" INTO " + binding.sql() + " (" + Binding.names(fields) + ") VALUES ", tail};
+            binding.statement =
+                    new String[] {
+                        " INTO " + binding.sql() + " (" + Binding.names(fields) + ") VALUES ", tail
+                    };
         }
         return binding.statement;
     }
@@ -81,7 +99,8 @@ final class MySqlRows implements RowDialect {
         }
     }
 
-    private void send(Binding binding, List<RowImage> rows, String head, String tail) throws SQLException {
+    private void send(Binding binding, List<RowImage> rows, String head, String tail)
+            throws SQLException {
         room = session.packetLimit() / 4;
         int full = Math.min(STATEMENT_CHARS, room / 8);
         Field[] fields = binding.written().toArray(Field[]::new);
@@ -125,7 +144,10 @@ final class MySqlRows implements RowDialect {
             session.execute(statement);
         }
         if (variables > 0) {
-            String release = IntStream.range(0, variables).mapToObj(i -> "@cdckit_" + i + " = NULL").collect(joining(", ", "SET ", ""));
+            String release =
+                    IntStream.range(0, variables)
+                            .mapToObj(i -> "@cdckit_" + i + " = NULL")
+                            .collect(joining(", ", "SET ", ""));
             variables = 0;
             session.execute(release);
         }
@@ -149,17 +171,23 @@ final class MySqlRows implements RowDialect {
         return invalid;
     }
 
-    /** Only a lax mode stores an ENUM's error value. Any warning about something else is an error. */
+    /**
+     * Only a lax mode stores an ENUM's error value. Any warning about something else is an error.
+     */
     private void sendLax(String insert, List<String> columns) throws SQLException {
         sql.clear();
         try (Statement statement = session.connection().createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(insert);
-            for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+            for (SQLWarning warning = statement.getWarnings();
+                    warning != null;
+                    warning = warning.getNextWarning()) {
                 String message = String.valueOf(warning.getMessage());
                 boolean expected =
                         warning.getErrorCode() == TRUNCATED
-                                && columns.stream().anyMatch(name -> message.contains("column '" + name + "'"));
+                                && columns.stream()
+                                        .anyMatch(
+                                                name -> message.contains("column '" + name + "'"));
                 if (!expected && warning.getErrorCode() != DEPRECATED) {
                     throw new SQLException(message, "22000", warning.getErrorCode());
                 }
@@ -188,7 +216,9 @@ final class MySqlRows implements RowDialect {
         } else if (value instanceof Double || value instanceof Float) {
             double number = ((Number) value).doubleValue();
             if (!Double.isFinite(number)) {
-                throw new BadValue("Column '" + field.column().name() + "' cannot hold NaN or infinity", "22003");
+                throw new BadValue(
+                        "Column '" + field.column().name() + "' cannot hold NaN or infinity",
+                        "22003");
             }
             String digits = Double.toString(number);
             out.raw(digits).raw(digits.indexOf('E') < 0 ? "E0" : "");
@@ -215,7 +245,8 @@ final class MySqlRows implements RowDialect {
 
     private void appendJson(TextBuffer out, String text, Field field) throws SQLException {
         ColumnType target = field.column().type();
-        String repairs = target != null && target.kind() == ValueKind.JSON ? JsonNumbers.repairs(text) : "";
+        String repairs =
+                target != null && target.kind() == ValueKind.JSON ? JsonNumbers.repairs(text) : "";
         appendText(out.raw(repairs.isEmpty() ? "" : "JSON_REPLACE("), text);
         out.raw(repairs).raw(repairs.isEmpty() ? "" : ")");
     }
@@ -235,7 +266,9 @@ final class MySqlRows implements RowDialect {
     private String upload(String expression, Object value) throws SQLException {
         String variable = "@cdckit_" + variables++;
         try (PreparedStatement statement =
-                session.connection().unwrap(JdbcConnection.class).serverPrepareStatement("SET " + variable + " = " + expression)) {
+                session.connection()
+                        .unwrap(JdbcConnection.class)
+                        .serverPrepareStatement("SET " + variable + " = " + expression)) {
             statement.setObject(1, value);
             statement.execute();
         }
@@ -247,11 +280,16 @@ final class MySqlRows implements RowDialect {
         if (value instanceof String text) {
             room = session.packetLimit() / 16;
             appendText(one.clear(), text);
-            String bytes = "CAST(CONVERT(%s USING utf8mb4) AS BINARY) = CAST(%s AS BINARY)".formatted(field.sql(), one);
-            boolean indexable = field.type().kind() == ValueKind.TEXT && text.length() <= LONGEST_INDEXED_TEXT;
+            String bytes =
+                    "CAST(CONVERT(%s USING utf8mb4) AS BINARY) = CAST(%s AS BINARY)"
+                            .formatted(field.sql(), one);
+            boolean indexable =
+                    field.type().kind() == ValueKind.TEXT && text.length() <= LONGEST_INDEXED_TEXT;
             return indexable ? field.sql() + " = " + one + " AND " + bytes : bytes;
         }
-        return (value instanceof Geometry ? "CAST(" + field.sql() + " AS BINARY)" : field.sql()) + " = " + literal(value, field);
+        return (value instanceof Geometry ? "CAST(" + field.sql() + " AS BINARY)" : field.sql())
+                + " = "
+                + literal(value, field);
     }
 
     @Override
@@ -303,14 +341,22 @@ final class MySqlRows implements RowDialect {
             return Integer.toString(type.labels().indexOf(text) + 1);
         }
         return Long.toUnsignedString(
-                Splitter.on(',').omitEmptyStrings().splitToStream(text).mapToLong(label -> 1L << type.labels().indexOf(label)).sum());
+                Splitter.on(',')
+                        .omitEmptyStrings()
+                        .splitToStream(text)
+                        .mapToLong(label -> 1L << type.labels().indexOf(label))
+                        .sum());
     }
 
     @Override
     public String after(List<Field> fields, List<String> values) {
         String condition = "";
         for (int i = fields.size() - 1; i >= 0; i--) {
-            String further = condition.isEmpty() ? "" : " OR %s = %s AND %s".formatted(fields.get(i).sql(), values.get(i), condition);
+            String further =
+                    condition.isEmpty()
+                            ? ""
+                            : " OR %s = %s AND %s"
+                                    .formatted(fields.get(i).sql(), values.get(i), condition);
             condition = "(" + fields.get(i).sql() + " > " + values.get(i) + further + ")";
         }
         return condition;

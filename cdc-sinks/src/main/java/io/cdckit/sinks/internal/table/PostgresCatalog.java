@@ -1,12 +1,12 @@
 package io.cdckit.sinks.internal.table;
 
-import io.cdckit.model.ValueKind;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.Index;
 import io.cdckit.model.MySqlType;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
+import io.cdckit.model.ValueKind;
 import io.cdckit.sinks.internal.jdbc.Dialect;
 import io.cdckit.sinks.internal.jdbc.Session;
 import java.sql.SQLException;
@@ -54,11 +54,17 @@ final class PostgresCatalog implements Catalog {
 
     @Override
     public @Nullable TargetTable describe(TableId id) throws SQLException {
-        List<Facts> found = session.query(
-                TABLE,
-                row -> new Facts(row.getLong(1), TargetTable.OWN_MARK.equals(row.getString(2)), row.getBoolean(3), row.getBoolean(4)),
-                id.database(),
-                id.table());
+        List<Facts> found =
+                session.query(
+                        TABLE,
+                        row ->
+                                new Facts(
+                                        row.getLong(1),
+                                        TargetTable.OWN_MARK.equals(row.getString(2)),
+                                        row.getBoolean(3),
+                                        row.getBoolean(4)),
+                        id.database(),
+                        id.table());
         if (found.isEmpty()) {
             return null;
         }
@@ -67,11 +73,23 @@ final class PostgresCatalog implements Catalog {
                 id,
                 session.query(
                         COLUMNS,
-                        row -> new TargetColumn(row.getString(1), PostgresTypes.parse(row.getString(2)), row.getString(3), row.getBoolean(4), row.getBoolean(5), false),
+                        row ->
+                                new TargetColumn(
+                                        row.getString(1),
+                                        PostgresTypes.parse(row.getString(2)),
+                                        row.getString(3),
+                                        row.getBoolean(4),
+                                        row.getBoolean(5),
+                                        false),
                         facts.oid),
                 session.query(
                         INDEXES,
-                        row -> new TargetTable.Key(row.getString(1), List.of((String[]) row.getArray(4).getArray()), row.getBoolean(2), row.getBoolean(3)),
+                        row ->
+                                new TargetTable.Key(
+                                        row.getString(1),
+                                        List.of((String[]) row.getArray(4).getArray()),
+                                        row.getBoolean(2),
+                                        row.getBoolean(3)),
                         facts.oid),
                 facts.own,
                 facts.linked,
@@ -87,7 +105,12 @@ final class PostgresCatalog implements Catalog {
     public List<String> creation(TableDefinition table) {
         String name = dialect.quote(table.id());
         List<String> elements = new ArrayList<>();
-        table.columns().forEach(column -> elements.add(declaration(column) + (column.nullable() ? "" : " NOT NULL")));
+        table.columns()
+                .forEach(
+                        column ->
+                                elements.add(
+                                        declaration(column)
+                                                + (column.nullable() ? "" : " NOT NULL")));
         if (!table.primaryKey().isEmpty()) {
             elements.add("PRIMARY KEY (" + dialect.quote(table.primaryKey()) + ")");
         }
@@ -107,17 +130,30 @@ final class PostgresCatalog implements Catalog {
         for (Index index : indexes) {
             long length = 0;
             for (String name : columns(index)) {
-                ColumnType type = name.isEmpty() ? null : table.columns().get(table.indexOf(name)).type();
-                length += type == null ? Integer.MAX_VALUE : Family.of(type) == Family.TEXT || Values.isBinary(type) ? Widening.capacity(type) : 8;
+                ColumnType type =
+                        name.isEmpty() ? null : table.columns().get(table.indexOf(name)).type();
+                length +=
+                        type == null
+                                ? Integer.MAX_VALUE
+                                : Family.of(type) == Family.TEXT || Values.isBinary(type)
+                                        ? Widening.capacity(type)
+                                        : 8;
             }
             if (length <= LONGEST_INDEXED) {
-                statements.add("CREATE INDEX ON " + dialect.quote(table.id()) + " (" + dialect.quote(columns(index)) + ")");
+                statements.add(
+                        "CREATE INDEX ON "
+                                + dialect.quote(table.id())
+                                + " ("
+                                + dialect.quote(columns(index))
+                                + ")");
             }
         }
     }
 
     private static List<String> columns(Index index) {
-        return index.parts().stream().map(part -> Objects.requireNonNullElse(part.column(), "")).toList();
+        return index.parts().stream()
+                .map(part -> Objects.requireNonNullElse(part.column(), ""))
+                .toList();
     }
 
     @Override
@@ -128,12 +164,25 @@ final class PostgresCatalog implements Catalog {
             present.stream()
                     .filter(key -> !key.unique() && key.columns().equals(columns(index)))
                     .findAny()
-                    .ifPresent(key -> {
-                        present.remove(key);
-                        statements.add("DROP INDEX " + dialect.quote(new TableId(plan.table.id().database(), key.name())));
-                    });
+                    .ifPresent(
+                            key -> {
+                                present.remove(key);
+                                statements.add(
+                                        "DROP INDEX "
+                                                + dialect.quote(
+                                                        new TableId(
+                                                                plan.table.id().database(),
+                                                                key.name())));
+                            });
         }
-        clauses(plan).forEach(clause -> statements.add("ALTER TABLE " + dialect.quote(plan.table.id()) + " " + clause));
+        clauses(plan)
+                .forEach(
+                        clause ->
+                                statements.add(
+                                        "ALTER TABLE "
+                                                + dialect.quote(plan.table.id())
+                                                + " "
+                                                + clause));
         addIndexes(statements, plan.after, plan.addedIndexes);
         for (String statement : statements) {
             session.execute(statement);
@@ -166,11 +215,24 @@ final class PostgresCatalog implements Catalog {
         }
         clauses.addAll(rest);
         clauses.addAll(added);
-        plan.relaxed.forEach(column -> clauses.add("ALTER COLUMN " + dialect.quote(column.name()) + " DROP NOT NULL"));
+        plan.relaxed.forEach(
+                column ->
+                        clauses.add(
+                                "ALTER COLUMN " + dialect.quote(column.name()) + " DROP NOT NULL"));
         if (plan.addsKey) {
-            List<String> names = plan.after.primaryKey().stream()
-                    .map(name -> plan.steps.stream().anyMatch(step -> step.column().name().equals(name)) ? name : plan.table.spelling(name))
-                    .toList();
+            List<String> names =
+                    plan.after.primaryKey().stream()
+                            .map(
+                                    name ->
+                                            plan.steps.stream()
+                                                            .anyMatch(
+                                                                    step ->
+                                                                            step.column()
+                                                                                    .name()
+                                                                                    .equals(name))
+                                                    ? name
+                                                    : plan.table.spelling(name))
+                            .toList();
             clauses.add("ADD PRIMARY KEY (" + dialect.quote(names) + ")");
         }
         return clauses;
@@ -183,15 +245,29 @@ final class PostgresCatalog implements Catalog {
             return;
         }
         String name = dialect.quote(column.name());
-        TargetColumn target = new TargetColumn(column.name(), null, PostgresTypes.unlimited(PostgresTypes.of(column.type())), true, false, false);
-        String value = new PostgresRows(session).literal(fill, new Field(0, column.type(), target, name));
-        clauses.add("ADD COLUMN " + declaration(column) + " DEFAULT " + value + (column.nullable() ? "" : " NOT NULL"));
+        TargetColumn target =
+                new TargetColumn(
+                        column.name(),
+                        null,
+                        PostgresTypes.unlimited(PostgresTypes.of(column.type())),
+                        true,
+                        false,
+                        false);
+        String value =
+                new PostgresRows(session).literal(fill, new Field(0, column.type(), target, name));
+        clauses.add(
+                "ADD COLUMN "
+                        + declaration(column)
+                        + " DEFAULT "
+                        + value
+                        + (column.nullable() ? "" : " NOT NULL"));
         clauses.add("ALTER COLUMN " + name + " DROP DEFAULT");
     }
 
     private void change(List<String> clauses, String name, Column was, Column column) {
         String type = PostgresTypes.of(column.type());
-        boolean trims = column.type().name() == MySqlType.CHAR && was.type().name() != MySqlType.CHAR;
+        boolean trims =
+                column.type().name() == MySqlType.CHAR && was.type().name() != MySqlType.CHAR;
         if (trims || !type.equals(PostgresTypes.of(was.type()))) {
             String using = "";
             if (trims) {
@@ -203,7 +279,8 @@ final class PostgresCatalog implements Catalog {
             clauses.add("ALTER COLUMN " + name + " TYPE " + type + using);
         }
         if (was.nullable() != column.nullable()) {
-            clauses.add("ALTER COLUMN " + name + (column.nullable() ? " DROP" : " SET") + " NOT NULL");
+            clauses.add(
+                    "ALTER COLUMN " + name + (column.nullable() ? " DROP" : " SET") + " NOT NULL");
         }
     }
 
@@ -214,10 +291,15 @@ final class PostgresCatalog implements Catalog {
             // Under a spare name, since either schema may have a table of the other name.
             TableId spare = new TableId(from.database(), "cdckit_moving");
             rename(from, spare);
-            session.execute("ALTER TABLE " + dialect.quote(spare) + " SET SCHEMA " + dialect.quote(to.database()));
+            session.execute(
+                    "ALTER TABLE "
+                            + dialect.quote(spare)
+                            + " SET SCHEMA "
+                            + dialect.quote(to.database()));
             now = new TableId(to.database(), spare.table());
         }
-        session.execute("ALTER TABLE " + dialect.quote(now) + " RENAME TO " + dialect.quote(to.table()));
+        session.execute(
+                "ALTER TABLE " + dialect.quote(now) + " RENAME TO " + dialect.quote(to.table()));
     }
 
     @Override

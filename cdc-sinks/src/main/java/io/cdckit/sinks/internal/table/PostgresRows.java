@@ -79,7 +79,12 @@ final class PostgresRows implements RowDialect {
                 session.connection()
                         .unwrap(PGConnection.class)
                         .getCopyAPI()
-                        .copyIn("COPY " + binding.sql() + " (" + Binding.names(binding.written()) + ") FROM STDIN");
+                        .copyIn(
+                                "COPY "
+                                        + binding.sql()
+                                        + " ("
+                                        + Binding.names(binding.written())
+                                        + ") FROM STDIN");
         lines.clear();
         try {
             for (int i = 0; i < rows.size(); i++) {
@@ -103,7 +108,12 @@ final class PostgresRows implements RowDialect {
             if (value == null) {
                 lines.raw("\\N");
             } else if (value instanceof String || Values.isBinary(fields[i].type())) {
-                lines.raw(text(value, fields[i]).replace("\\", "\\\\").replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r"));
+                lines.raw(
+                        text(value, fields[i])
+                                .replace("\\", "\\\\")
+                                .replace("\t", "\\t")
+                                .replace("\n", "\\n")
+                                .replace("\r", "\\r"));
             } else {
                 append(lines, value, fields[i]);
             }
@@ -113,7 +123,8 @@ final class PostgresRows implements RowDialect {
 
     private void upsert(Binding binding, List<RowImage> rows) throws SQLException {
         List<Field> fields = binding.written();
-        try (PreparedStatement statement = session.connection().prepareStatement(statement(binding))) {
+        try (PreparedStatement statement =
+                session.connection().prepareStatement(statement(binding))) {
             for (int i = 0; i < fields.size(); i++) {
                 Field field = fields.get(i);
                 @Nullable String[] column = new String[rows.size()];
@@ -131,14 +142,26 @@ final class PostgresRows implements RowDialect {
         if (binding.statement == null) {
             List<Field> fields = binding.written();
             List<String> key = binding.key().stream().map(field -> field.column().name()).toList();
-            List<String> rest = fields.stream().map(field -> field.column().name()).filter(name -> !key.contains(name)).toList();
-            String casts = IntStream.range(0, fields.size())
-                    .mapToObj(i -> "unnest(?::text[])::" + fields.get(i).column().castType())
-                    .collect(joining(", "));
-            binding.statement = new String[] {
-                "INSERT INTO " + binding.sql() + " (" + Binding.names(fields) + ") OVERRIDING SYSTEM VALUE SELECT " + casts
-                        + (key.isEmpty() ? "" : session.dialect().onConflict(key, rest))
-            };
+            List<String> rest =
+                    fields.stream()
+                            .map(field -> field.column().name())
+                            .filter(name -> !key.contains(name))
+                            .toList();
+            String casts =
+                    IntStream.range(0, fields.size())
+                            .mapToObj(
+                                    i -> "unnest(?::text[])::" + fields.get(i).column().castType())
+                            .collect(joining(", "));
+            binding.statement =
+                    new String[] {
+                        "INSERT INTO "
+                                + binding.sql()
+                                + " ("
+                                + Binding.names(fields)
+                                + ") OVERRIDING SYSTEM VALUE SELECT "
+                                + casts
+                                + (key.isEmpty() ? "" : session.dialect().onConflict(key, rest))
+                    };
         }
         return binding.statement[0];
     }
@@ -167,11 +190,16 @@ final class PostgresRows implements RowDialect {
     }
 
     private void check(Object value, Field field) throws BadValue {
-        if (!canHold(value) && !(field.column().castType().matches("text|character varying") && !(value instanceof String))) {
+        if (!canHold(value)
+                && !(field.column().castType().matches("text|character varying")
+                        && !(value instanceof String))) {
             String column = "Column '" + field.column().name() + "' ";
             throw value instanceof String
-                    ? new BadValue(column + "has a NUL character, which PostgreSQL cannot store", "22021")
-                    : new BadValue(column + "has a zero or invalid date, which PostgreSQL cannot store", "22008");
+                    ? new BadValue(
+                            column + "has a NUL character, which PostgreSQL cannot store", "22021")
+                    : new BadValue(
+                            column + "has a zero or invalid date, which PostgreSQL cannot store",
+                            "22008");
         }
     }
 
@@ -201,7 +229,11 @@ final class PostgresRows implements RowDialect {
     public String deleteSome(Binding binding, String condition, int count) {
         // A ctid repeats between partitions, so the condition is asked twice.
         return "DELETE FROM %1$s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %1$s WHERE %2$s LIMIT %3$s))%4$s"
-                .formatted(binding.sql(), condition, count, binding.table().partitioned() ? " AND " + condition : "");
+                .formatted(
+                        binding.sql(),
+                        condition,
+                        count,
+                        binding.table().partitioned() ? " AND " + condition : "");
     }
 
     @Override

@@ -20,12 +20,17 @@ final class PostgresTypes {
         String digits = "(" + (type.scale() == UNSPECIFIED ? MICROS : type.scale()) + ")";
         return switch (type.kind()) {
             case INT ->
-                    type.name() == MySqlType.TINYINT || type.name() == MySqlType.YEAR || (type.name() == MySqlType.SMALLINT && !type.unsigned())
+                    type.name() == MySqlType.TINYINT
+                                    || type.name() == MySqlType.YEAR
+                                    || (type.name() == MySqlType.SMALLINT && !type.unsigned())
                             ? "smallint"
                             : "integer";
             case LONG -> "bigint";
             case BIG_INTEGER -> "numeric(20,0)";
-            case DECIMAL -> type.length() == UNSPECIFIED ? "numeric" : "numeric(" + type.length() + "," + Widening.scale(type) + ")";
+            case DECIMAL ->
+                    type.length() == UNSPECIFIED
+                            ? "numeric"
+                            : "numeric(" + type.length() + "," + Widening.scale(type) + ")";
             case FLOAT -> "real";
             case DOUBLE -> "double precision";
             case BOOLEAN -> "boolean";
@@ -34,7 +39,8 @@ final class PostgresTypes {
             case TIMESTAMP -> "timestamp" + digits + " with time zone";
             case TIME -> "interval" + digits;
             case TEXT ->
-                    (type.name() == MySqlType.CHAR || type.name() == MySqlType.VARCHAR) && type.length() > 0
+                    (type.name() == MySqlType.CHAR || type.name() == MySqlType.VARCHAR)
+                                    && type.length() > 0
                             ? "character varying(" + type.length() + ")"
                             : "text";
             case JSON -> "jsonb";
@@ -57,16 +63,26 @@ final class PostgresTypes {
             case "smallint" -> ColumnType.of(MySqlType.SMALLINT);
             case "integer" -> ColumnType.of(MySqlType.INT);
             case "bigint" -> ColumnType.of(MySqlType.BIGINT);
-            case "numeric" -> limited && limits.group(2) != null ? ColumnType.of(MySqlType.DECIMAL, first, Integer.parseInt(limits.group(2))) : null;
+            case "numeric" ->
+                    limited && limits.group(2) != null
+                            ? ColumnType.of(
+                                    MySqlType.DECIMAL, first, Integer.parseInt(limits.group(2)))
+                            : null;
             case "real" -> ColumnType.of(MySqlType.FLOAT);
             case "double precision" -> ColumnType.of(MySqlType.DOUBLE);
             case "boolean" -> ColumnType.of(MySqlType.BIT, 1, UNSPECIFIED);
             case "date" -> ColumnType.of(MySqlType.DATE);
-            case "timestamp without time zone" -> ColumnType.of(MySqlType.DATETIME, UNSPECIFIED, digits);
-            case "timestamp with time zone" -> ColumnType.of(MySqlType.TIMESTAMP, UNSPECIFIED, digits);
-            case "interval", "time without time zone" -> ColumnType.of(MySqlType.TIME, UNSPECIFIED, digits);
+            case "timestamp without time zone" ->
+                    ColumnType.of(MySqlType.DATETIME, UNSPECIFIED, digits);
+            case "timestamp with time zone" ->
+                    ColumnType.of(MySqlType.TIMESTAMP, UNSPECIFIED, digits);
+            case "interval", "time without time zone" ->
+                    ColumnType.of(MySqlType.TIME, UNSPECIFIED, digits);
             case "character" -> ColumnType.of(MySqlType.CHAR, first, UNSPECIFIED);
-            case "character varying", "text" -> limited ? ColumnType.of(MySqlType.VARCHAR, first, UNSPECIFIED) : ColumnType.of(MySqlType.LONGTEXT);
+            case "character varying", "text" ->
+                    limited
+                            ? ColumnType.of(MySqlType.VARCHAR, first, UNSPECIFIED)
+                            : ColumnType.of(MySqlType.LONGTEXT);
             case "json", "jsonb" -> ColumnType.of(MySqlType.JSON);
             case "bytea" -> ColumnType.of(MySqlType.LONGBLOB);
             default -> null;

@@ -1,10 +1,8 @@
 package io.cdckit.sinks.internal.table;
 
 import com.google.common.collect.Comparators;
-import java.util.Objects;
-import java.util.Comparator;
-import io.cdckit.model.ColumnType;
 import com.google.common.collect.Lists;
+import io.cdckit.model.ColumnType;
 import io.cdckit.model.RowImage;
 import io.cdckit.sinks.internal.jdbc.Fault;
 import io.cdckit.sinks.internal.jdbc.MySql;
@@ -14,9 +12,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -34,7 +34,10 @@ public final class Rows {
 
     public Rows(Session session) {
         this.session = session;
-        this.dialect = session.dialect() instanceof MySql ? new MySqlRows(session) : new PostgresRows(session);
+        this.dialect =
+                session.dialect() instanceof MySql
+                        ? new MySqlRows(session)
+                        : new PostgresRows(session);
     }
 
     /** Inserts rows in their order, or with a key, inserts or updates them. */
@@ -51,7 +54,11 @@ public final class Rows {
             Map<RowImage, Integer> counts = new LinkedHashMap<>();
             rows.forEach(row -> counts.merge(row, 1, Integer::sum));
             for (Map.Entry<RowImage, Integer> entry : counts.entrySet()) {
-                session.execute(dialect.deleteSome(binding, exactly(binding.written(), entry.getKey()), entry.getValue()));
+                session.execute(
+                        dialect.deleteSome(
+                                binding,
+                                exactly(binding.written(), entry.getKey()),
+                                entry.getValue()));
             }
         } else if (binding.ordered() && binding.table().linked()) {
             for (RowImage row : rows) { // a row may refer to the next
@@ -84,8 +91,11 @@ public final class Rows {
         session.execute("DELETE FROM " + binding.sql() + " WHERE " + condition);
     }
 
-    /** Sets columns, by their quoted names, to SQL. Columns that stamp an update stay as they are. */
-    public void update(Binding binding, Map<String, String> assignments, String condition) throws SQLException {
+    /**
+     * Sets columns, by their quoted names, to SQL. Columns that stamp an update stay as they are.
+     */
+    public void update(Binding binding, Map<String, String> assignments, String condition)
+            throws SQLException {
         Map<String, String> all = new LinkedHashMap<>(assignments);
         for (TargetColumn column : binding.table().columns()) {
             if (column.stamped()) {
@@ -93,7 +103,10 @@ public final class Rows {
                 all.putIfAbsent(name, name);
             }
         }
-        String set = all.entrySet().stream().map(entry -> entry.getKey() + " = " + entry.getValue()).collect(Collectors.joining(", "));
+        String set =
+                all.entrySet().stream()
+                        .map(entry -> entry.getKey() + " = " + entry.getValue())
+                        .collect(Collectors.joining(", "));
         session.execute("UPDATE " + binding.sql() + " SET " + set + " WHERE " + condition);
     }
 
@@ -125,7 +138,10 @@ public final class Rows {
         StringJoiner all = new StringJoiner(" AND ").setEmptyValue(ALL);
         for (Field field : fields) {
             Object value = row.get(field.index());
-            all.add(value == null ? field.sql() + " IS NULL" : matchable(value, field) ? dialect.exactly(field, value) : "FALSE");
+            all.add(
+                    value == null
+                            ? field.sql() + " IS NULL"
+                            : matchable(value, field) ? dialect.exactly(field, value) : "FALSE");
         }
         return all.toString();
     }
@@ -136,7 +152,8 @@ public final class Rows {
         boolean single = fields.size() == 1;
         for (RowImage row : rows) {
             if (fields.stream().allMatch(field -> matchable(row.get(field.index()), field))) {
-                StringJoiner tuple = single ? new StringJoiner(",") : new StringJoiner(",", "(", ")");
+                StringJoiner tuple =
+                        single ? new StringJoiner(",") : new StringJoiner(",", "(", ")");
                 for (Field field : fields) {
                     tuple.add(literal(row.get(field.index()), field));
                 }
@@ -157,11 +174,22 @@ public final class Rows {
                 && stored != null
                 && Family.of(stored) == Family.EXACT
                 && rows.stream().allMatch(row -> row.get(field.index()) instanceof Number)) {
-            Comparator<RowImage> order = Comparator.comparingDouble(row -> ((Number) Objects.requireNonNull(row.get(field.index()))).doubleValue());
+            Comparator<RowImage> order =
+                    Comparator.comparingDouble(
+                            row ->
+                                    ((Number) Objects.requireNonNull(row.get(field.index())))
+                                            .doubleValue());
             Object low = rows.get(0).get(field.index());
             Object high = rows.get(rows.size() - 1).get(field.index());
-            if (Comparators.isInOrder(rows, order) && matchable(low, field) && matchable(high, field)) {
-                return List.of(field.sql() + " BETWEEN " + literal(low, field) + " AND " + literal(high, field));
+            if (Comparators.isInOrder(rows, order)
+                    && matchable(low, field)
+                    && matchable(high, field)) {
+                return List.of(
+                        field.sql()
+                                + " BETWEEN "
+                                + literal(low, field)
+                                + " AND "
+                                + literal(high, field));
             }
         }
         return among(fields, rows);
@@ -169,7 +197,9 @@ public final class Rows {
 
     /** What follows {@code ORDER BY} to walk a table by these columns. */
     public String order(Binding binding, List<Field> fields) {
-        return fields.stream().map(field -> binding.sql() + "." + field.sql()).collect(Collectors.joining(", "));
+        return fields.stream()
+                .map(field -> binding.sql() + "." + field.sql())
+                .collect(Collectors.joining(", "));
     }
 
     /** The condition that a row comes after one whose first values are those of these columns. */
@@ -190,7 +220,10 @@ public final class Rows {
         if (target == null || Family.of(target) == Family.TEXT && !(value instanceof String)) {
             return true;
         }
-        return dialect.canHold(value) && !(Family.of(target) == Family.EXACT && field.type().kind() != target.kind() && Fit.overflows(value, target));
+        return dialect.canHold(value)
+                && !(Family.of(target) == Family.EXACT
+                        && field.type().kind() != target.kind()
+                        && Fit.overflows(value, target));
     }
 
     /** Does work with foreign keys unchecked, where the table has some and the database allows. */
@@ -204,7 +237,10 @@ public final class Rows {
 
     /** Whether any row meets the condition. */
     public boolean any(Binding binding, String condition) throws SQLException {
-        return !select("SELECT 1 FROM " + binding.sql() + " WHERE " + condition + " LIMIT 1", false, result -> false);
+        return !select(
+                "SELECT 1 FROM " + binding.sql() + " WHERE " + condition + " LIMIT 1",
+                false,
+                result -> false);
     }
 
     /**
@@ -214,7 +250,8 @@ public final class Rows {
      * @param rest the condition, and any order and limit
      * @return whether the visitor always returned true
      */
-    public boolean scan(Binding binding, List<Field> fields, String rest, Predicate<@Nullable Object[]> visitor)
+    public boolean scan(
+            Binding binding, List<Field> fields, String rest, Predicate<@Nullable Object[]> visitor)
             throws SQLException {
         String columns = fields.stream().map(dialect::printed).collect(Collectors.joining(", "));
         boolean bytesAreText = session.dialect() instanceof MySql;
@@ -228,7 +265,10 @@ public final class Rows {
                             values[i] = result.getBytes(i + 1);
                         } else if (bytesAreText) { // the driver would try to understand dates
                             byte[] bytes = result.getBytes(i + 1);
-                            values[i] = bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
+                            values[i] =
+                                    bytes == null
+                                            ? null
+                                            : new String(bytes, StandardCharsets.UTF_8);
                         } else {
                             values[i] = result.getString(i + 1);
                         }
@@ -237,7 +277,8 @@ public final class Rows {
                 });
     }
 
-    private boolean select(String sql, boolean streaming, Session.Reader<Boolean> visitor) throws SQLException {
+    private boolean select(String sql, boolean streaming, Session.Reader<Boolean> visitor)
+            throws SQLException {
         try (Statement statement = session.connection().createStatement()) {
             statement.setEscapeProcessing(false);
             statement.setFetchSize(streaming ? dialect.streamingFetchSize() : 0);
@@ -257,7 +298,8 @@ public final class Rows {
         @Nullable Object[] values = new Object[binding.definition().columns().size()];
         for (int i = 0; i < printed.length; i++) {
             Object value = printed[i];
-            values[fields.get(i).index()] = value == null ? null : Values.parse(value, fields.get(i).type());
+            values[fields.get(i).index()] =
+                    value == null ? null : Values.parse(value, fields.get(i).type());
         }
         return RowImage.wrap(binding.definition(), values);
     }

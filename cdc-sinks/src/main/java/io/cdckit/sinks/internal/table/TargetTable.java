@@ -1,13 +1,13 @@
 package io.cdckit.sinks.internal.table;
 
-import java.util.Objects;
-import java.util.ArrayList;
 import io.cdckit.model.Index;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,9 @@ public record TargetTable(
         }
 
         private static Set<String> folded(Collection<String> names) {
-            return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(Collectors.toSet());
+            return names.stream()
+                    .map(name -> name.toLowerCase(Locale.ROOT))
+                    .collect(Collectors.toSet());
         }
     }
 
@@ -71,13 +73,29 @@ public record TargetTable(
             keys.add(new Key("PRIMARY", table.primaryKey(), true, true));
         }
         for (Index index : table.indexes()) {
-            List<String> columns = index.parts().stream().map(part -> Objects.requireNonNullElse(part.column(), "")).toList();
-            keys.add(new Key(String.valueOf(index.name()), columns, index.kind() == Index.Kind.UNIQUE, false));
+            List<String> columns =
+                    index.parts().stream()
+                            .map(part -> Objects.requireNonNullElse(part.column(), ""))
+                            .toList();
+            keys.add(
+                    new Key(
+                            String.valueOf(index.name()),
+                            columns,
+                            index.kind() == Index.Kind.UNIQUE,
+                            false));
         }
         return new TargetTable(
                 table.id(),
                 table.columns().stream()
-                        .map(column -> new TargetColumn(column.name(), column.type(), "", column.nullable(), column.generatedAs() != null, column.onUpdateNow()))
+                        .map(
+                                column ->
+                                        new TargetColumn(
+                                                column.name(),
+                                                column.type(),
+                                                "",
+                                                column.nullable(),
+                                                column.generatedAs() != null,
+                                                column.onUpdateNow()))
                         .toList(),
                 keys,
                 own,

@@ -1,11 +1,11 @@
 package io.cdckit.sinks.internal.table;
 
-import java.time.DateTimeException;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.Geometry;
 import io.cdckit.model.InvalidDate;
 import io.cdckit.model.ValueKind;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 /** Reads what either database prints, in UTC, as a value of the model. */
 public final class Values {
     private static final Pattern DATE_TIME =
-            Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)(?: (\\d\\d):(\\d\\d):(\\d\\d)(?:\\.(\\d{1,6}))?(?:\\+00(?::00)?)?)?");
+            Pattern.compile(
+                    "(\\d{4})-(\\d\\d)-(\\d\\d)(?: (\\d\\d):(\\d\\d):(\\d\\d)(?:\\.(\\d{1,6}))?(?:\\+00(?::00)?)?)?");
     private static final Pattern SPAN = Pattern.compile("(-?)(\\d+):(\\d\\d):(\\d\\d(?:\\.\\d+)?)");
 
     private Values() {}
@@ -55,7 +56,9 @@ public final class Values {
     }
 
     private static BigDecimal number(String text) {
-        return text.equals("t") ? BigDecimal.ONE : text.equals("f") ? BigDecimal.ZERO : new BigDecimal(text);
+        return text.equals("t")
+                ? BigDecimal.ONE
+                : text.equals("f") ? BigDecimal.ZERO : new BigDecimal(text);
     }
 
     private static Object date(String text, ValueKind kind) {
@@ -63,7 +66,10 @@ public final class Values {
         int[] n = new int[7];
         for (int i = 0; i < n.length; i++) {
             String part = parts.group(i + 1);
-            n[i] = part == null ? 0 : Integer.parseInt(i == 6 ? (part + "00000").substring(0, 6) : part);
+            n[i] =
+                    part == null
+                            ? 0
+                            : Integer.parseInt(i == 6 ? (part + "00000").substring(0, 6) : part);
         }
         if (kind == ValueKind.DATE && n[3] + n[4] + n[5] + n[6] == 0) {
             return InvalidDate.orDate(n[0], n[1], n[2]);

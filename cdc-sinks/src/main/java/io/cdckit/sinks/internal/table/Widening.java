@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** Which types hold all values of which others. */
 public final class Widening {
     private static final List<MySqlType> INTEGERS =
-            List.of(MySqlType.TINYINT, MySqlType.SMALLINT, MySqlType.MEDIUMINT, MySqlType.INT, MySqlType.BIGINT);
+            List.of(
+                    MySqlType.TINYINT,
+                    MySqlType.SMALLINT,
+                    MySqlType.MEDIUMINT,
+                    MySqlType.INT,
+                    MySqlType.BIGINT);
     private static final List<MySqlType> TEXTS =
             List.of(MySqlType.TINYTEXT, MySqlType.TEXT, MySqlType.MEDIUMTEXT, MySqlType.LONGTEXT);
     private static final List<MySqlType> BLOBS =
@@ -67,15 +72,20 @@ public final class Widening {
             return wide.name() == narrow.name()
                     && (wide.name() == MySqlType.ENUM
                             ? wide.labels().containsAll(narrow.labels())
-                            : wide.labels().stream().filter(narrow.labels()::contains).toList().equals(narrow.labels()));
+                            : wide.labels().stream()
+                                    .filter(narrow.labels()::contains)
+                                    .toList()
+                                    .equals(narrow.labels()));
         }
         if (wide.name() == MySqlType.CHAR && narrow.name() != MySqlType.CHAR) {
             return false;
         }
         boolean inBytes =
                 TEXTS.contains(wide.name())
-                        && !(TEXTS.contains(narrow.name()) && Objects.equals(wide.charset(), narrow.charset()));
-        return wide.name() == MySqlType.LONGTEXT || capacity(wide) >= capacity(narrow) * (inBytes ? 4 : 1);
+                        && !(TEXTS.contains(narrow.name())
+                                && Objects.equals(wide.charset(), narrow.charset()));
+        return wide.name() == MySqlType.LONGTEXT
+                || capacity(wide) >= capacity(narrow) * (inBytes ? 4 : 1);
     }
 
     /** A type that holds the values of both, which is the first if that does; null if none does. */
@@ -97,13 +107,19 @@ public final class Widening {
                 int digits = Math.max(wholeDigits(a), wholeDigits(b)) + scale;
                 yield Stream.concat(
                         INTEGERS.stream().map(ColumnType::of),
-                        Stream.of(ColumnType.of(MySqlType.DECIMAL, Math.min(digits, MOST_DIGITS), scale)));
+                        Stream.of(
+                                ColumnType.of(
+                                        MySqlType.DECIMAL, Math.min(digits, MOST_DIGITS), scale)));
             }
             case APPROXIMATE -> Stream.of(ColumnType.of(MySqlType.DOUBLE));
             case TEXT -> {
                 boolean same = Objects.equals(a.charset(), b.charset());
                 yield varying(MySqlType.VARCHAR, length, TEXTS)
-                        .map(type -> same ? type.withCharset(a.charset(), a.collation()) : type.withCharset("utf8mb4", "utf8mb4_bin"));
+                        .map(
+                                type ->
+                                        same
+                                                ? type.withCharset(a.charset(), a.collation())
+                                                : type.withCharset("utf8mb4", "utf8mb4_bin"));
             }
             case BYTES -> varying(MySqlType.VARBINARY, length, BLOBS);
             case SPATIAL -> Stream.of(ColumnType.of(MySqlType.GEOMETRY));
@@ -113,7 +129,8 @@ public final class Widening {
 
     private static Stream<ColumnType> varying(MySqlType name, int length, List<MySqlType> large) {
         return Stream.concat(
-                Stream.of(ColumnType.of(name, length, UNSPECIFIED)), large.stream().map(ColumnType::of));
+                Stream.of(ColumnType.of(name, length, UNSPECIFIED)),
+                large.stream().map(ColumnType::of));
     }
 
     /** The most characters or bytes in a value. */
@@ -153,7 +170,9 @@ public final class Widening {
                     case YEAR -> 13;
                     default -> 64;
                 };
-        return BigDecimal.valueOf(2).pow(type.unsigned() ? bits : bits - 1).subtract(BigDecimal.ONE);
+        return BigDecimal.valueOf(2)
+                .pow(type.unsigned() ? bits : bits - 1)
+                .subtract(BigDecimal.ONE);
     }
 
     static BigDecimal lowest(ColumnType type) {

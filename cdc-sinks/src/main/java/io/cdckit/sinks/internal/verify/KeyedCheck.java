@@ -5,7 +5,6 @@ import io.cdckit.model.Column;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.Difference;
-import io.cdckit.sinks.internal.table.Binding;
 import io.cdckit.sinks.internal.table.Field;
 import io.cdckit.sinks.internal.table.Rows;
 import io.cdckit.sinks.internal.writer.Destination;
@@ -46,7 +45,11 @@ final class KeyedCheck implements Check {
         this.ahead = ahead;
         TableDefinition table = source.binding().definition();
         this.key = table.primaryKey();
-        this.columns = new ArrayList<>(key.stream().map(name -> table.columns().get(table.indexOf(name))).toList());
+        this.columns =
+                new ArrayList<>(
+                        key.stream()
+                                .map(name -> table.columns().get(table.indexOf(name)))
+                                .toList());
         this.keys = TableDefinition.builder(table.id()).columns(columns).build();
         compared.stream().filter(column -> keys.indexOf(column.name()) < 0).forEach(columns::add);
         this.names = columns.stream().map(Column::name).toList();
@@ -61,7 +64,8 @@ final class KeyedCheck implements Check {
         return rows[0];
     }
 
-    private record Chunk(Map<RowImage, @Nullable Object[]> rows, List<RowImage> keys, int nextSize) {}
+    private record Chunk(
+            Map<RowImage, @Nullable Object[]> rows, List<RowImage> keys, int nextSize) {}
 
     private boolean walk(Side from, Side other, List<String> read, Suspects suspects, long[] count)
             throws SQLException, InterruptedException {
@@ -69,14 +73,26 @@ final class KeyedCheck implements Check {
         while (!chunk.keys.isEmpty()) {
             Chunk current = chunk;
             count[0] += current.keys.size();
-            Future<Chunk> next = ahead.submit(() -> chunk(from, read, current.keys.get(current.keys.size() - 1), current.nextSize));
-            other.lookUp(read, key, current.keys, true, printed -> {
-                RowImage found = Printed.row(keys, printed);
-                @Nullable Object[] mine = current.rows.get(found);
-                if (mine != null && differing(mine, printed).isEmpty()) {
-                    current.rows.remove(found);
-                }
-            });
+            Future<Chunk> next =
+                    ahead.submit(
+                            () ->
+                                    chunk(
+                                            from,
+                                            read,
+                                            current.keys.get(current.keys.size() - 1),
+                                            current.nextSize));
+            other.lookUp(
+                    read,
+                    key,
+                    current.keys,
+                    true,
+                    printed -> {
+                        RowImage found = Printed.row(keys, printed);
+                        @Nullable Object[] mine = current.rows.get(found);
+                        if (mine != null && differing(mine, printed).isEmpty()) {
+                            current.rows.remove(found);
+                        }
+                    });
             chunk = Verifier.await(next);
             for (RowImage suspect : current.rows.keySet()) {
                 if (!suspects.add(suspect)) {
@@ -87,19 +103,31 @@ final class KeyedCheck implements Check {
         return true;
     }
 
-    private Chunk chunk(Side side, List<String> read, @Nullable RowImage after, int size) throws SQLException {
+    private Chunk chunk(Side side, List<String> read, @Nullable RowImage after, int size)
+            throws SQLException {
         List<Field> fields = side.binding().fields(key);
-        String rest = (after == null ? Rows.ALL : side.rows().after(fields, after)) + " ORDER BY " + side.rows().order(side.binding(), fields) + " LIMIT " + size;
+        String rest =
+                (after == null ? Rows.ALL : side.rows().after(fields, after))
+                        + " ORDER BY "
+                        + side.rows().order(side.binding(), fields)
+                        + " LIMIT "
+                        + size;
         Map<RowImage, @Nullable Object[]> rows = new LinkedHashMap<>();
         long[] bytes = {1};
-        side.read(read, rest, printed -> {
-            rows.put(Printed.row(keys, printed), printed);
-            for (Object value : printed) {
-                bytes[0] += Destination.sizeOf(value);
-            }
-        });
+        side.read(
+                read,
+                rest,
+                printed -> {
+                    rows.put(Printed.row(keys, printed), printed);
+                    for (Object value : printed) {
+                        bytes[0] += Destination.sizeOf(value);
+                    }
+                });
         long fitting = CHUNK_BYTES * rows.size() / bytes[0];
-        return new Chunk(rows, List.copyOf(rows.keySet()), (int) Math.max(1, Math.min(fitting, Math.min(MOST_ROWS, 8L * size))));
+        return new Chunk(
+                rows,
+                List.copyOf(rows.keySet()),
+                (int) Math.max(1, Math.min(fitting, Math.min(MOST_ROWS, 8L * size))));
     }
 
     private List<String> differing(@Nullable Object[] a, @Nullable Object[] b) {
@@ -115,33 +143,56 @@ final class KeyedCheck implements Check {
     @Override
     public Map<Object, Look> look(List<Object> suspects) throws SQLException {
         Map<Object, Look> looks = new HashMap<>();
-        for (List<RowImage> some : Lists.partition(Lists.transform(suspects, RowImage.class::cast), 1_000)) {
+        for (List<RowImage> some :
+                Lists.partition(Lists.transform(suspects, RowImage.class::cast), 1_000)) {
             Map<RowImage, List<String>> inSource = hashes(source, some);
             Map<RowImage, List<String>> inTarget = hashes(target, some);
             for (RowImage suspect : some) {
                 List<String> a = inSource.getOrDefault(suspect, List.of());
                 List<String> b = inTarget.getOrDefault(suspect, List.of());
-                looks.put(suspect, new Look(a.hashCode(), b.hashCode(), a.equals(b) ? null : difference(suspect, a, b)));
+                looks.put(
+                        suspect,
+                        new Look(
+                                a.hashCode(),
+                                b.hashCode(),
+                                a.equals(b) ? null : difference(suspect, a, b)));
             }
         }
         return looks;
     }
 
     /** A hash of each value, so that large rows need not be kept. */
-    private Map<RowImage, List<String>> hashes(Side side, List<RowImage> suspects) throws SQLException {
+    private Map<RowImage, List<String>> hashes(Side side, List<RowImage> suspects)
+            throws SQLException {
         Map<RowImage, List<String>> rows = new HashMap<>();
-        side.lookUp(names, key, suspects, false, printed -> {
-            List<String> hashes = new ArrayList<>();
-            for (int i = 0; i < printed.length; i++) {
-                hashes.add(Hashes.of(Arrays.asList(new Object[] {Printed.canonical(printed[i], columns.get(i).type())})));
-            }
-            rows.put(Printed.row(keys, printed), hashes);
-        });
+        side.lookUp(
+                names,
+                key,
+                suspects,
+                false,
+                printed -> {
+                    List<String> hashes = new ArrayList<>();
+                    for (int i = 0; i < printed.length; i++) {
+                        hashes.add(
+                                Hashes.of(
+                                        Arrays.asList(
+                                                new Object[] {
+                                                    Printed.canonical(
+                                                            printed[i], columns.get(i).type())
+                                                })));
+                    }
+                    rows.put(Printed.row(keys, printed), hashes);
+                });
         return rows;
     }
 
     private Difference difference(RowImage suspect, List<String> a, List<String> b) {
-        Difference.Kind kind = a.isEmpty() ? Difference.Kind.EXTRA_ROW : b.isEmpty() ? Difference.Kind.MISSING_ROW : Difference.Kind.DIFFERENT_VALUES;
+        Difference.Kind kind =
+                a.isEmpty()
+                        ? Difference.Kind.EXTRA_ROW
+                        : b.isEmpty()
+                                ? Difference.Kind.MISSING_ROW
+                                : Difference.Kind.DIFFERENT_VALUES;
         List<String> different = new ArrayList<>();
         for (int i = 0; i < Math.min(a.size(), b.size()); i++) {
             if (!a.get(i).equals(b.get(i))) {

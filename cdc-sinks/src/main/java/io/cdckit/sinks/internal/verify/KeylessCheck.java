@@ -1,16 +1,16 @@
 package io.cdckit.sinks.internal.verify;
 
-import java.util.Arrays;
-import io.cdckit.sinks.internal.writer.Destination;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.cdckit.model.Column;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.Difference;
 import io.cdckit.sinks.internal.table.Rows;
+import io.cdckit.sinks.internal.writer.Destination;
 import io.cdckit.sinks.internal.writer.Hashes;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,8 +21,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares a keyless table as a multiset. One pass sums the rows' hashes into buckets; further passes
- * count the rows of those buckets whose sums differ, a bounded number at a time.
+ * Compares a keyless table as a multiset. One pass sums the rows' hashes into buckets; further
+ * passes count the rows of those buckets whose sums differ, a bounded number at a time.
  */
 final class KeylessCheck implements Check {
     private static final int BUCKETS = 1 << 18;
@@ -36,18 +36,24 @@ final class KeylessCheck implements Check {
     KeylessCheck(Side source, Side target, List<Column> compared) {
         this.source = source;
         this.target = target;
-        this.table = TableDefinition.builder(source.binding().definition().id()).columns(compared).build();
+        this.table =
+                TableDefinition.builder(source.binding().definition().id())
+                        .columns(compared)
+                        .build();
         this.names = compared.stream().map(Column::name).toList();
     }
 
     private void read(Side side, BiConsumer<Long, @Nullable Object[]> visitor) throws SQLException {
-        side.read(names, Rows.ALL, printed -> {
-            List<@Nullable Object> values = new ArrayList<>();
-            for (int i = 0; i < printed.length; i++) {
-                values.add(Printed.canonical(printed[i], table.columns().get(i).type()));
-            }
-            visitor.accept(Long.parseUnsignedLong(Hashes.of(values), 0, 16, 16), printed);
-        });
+        side.read(
+                names,
+                Rows.ALL,
+                printed -> {
+                    List<@Nullable Object> values = new ArrayList<>();
+                    for (int i = 0; i < printed.length; i++) {
+                        values.add(Printed.canonical(printed[i], table.columns().get(i).type()));
+                    }
+                    visitor.accept(Long.parseUnsignedLong(Hashes.of(values), 0, 16, 16), printed);
+                });
     }
 
     private static int bucket(long hash) {
@@ -58,14 +64,18 @@ final class KeylessCheck implements Check {
     public long search(Suspects suspects) throws SQLException, InterruptedException {
         long[] sums = new long[BUCKETS];
         long[] rows = new long[2];
-        read(source, (hash, row) -> {
-            sums[bucket(hash)] += hash;
-            rows[0]++;
-        });
-        read(target, (hash, row) -> {
-            sums[bucket(hash)] -= hash;
-            rows[1]++;
-        });
+        read(
+                source,
+                (hash, row) -> {
+                    sums[bucket(hash)] += hash;
+                    rows[0]++;
+                });
+        read(
+                target,
+                (hash, row) -> {
+                    sums[bucket(hash)] -= hash;
+                    rows[1]++;
+                });
         long bucketsInAPass = ROWS_IN_A_PASS / (1 + (rows[0] + rows[1]) / BUCKETS) + 1;
         BitSet chosen = new BitSet();
         int count = 0;
@@ -85,14 +95,17 @@ final class KeylessCheck implements Check {
         return rows[0];
     }
 
-    private boolean searchBuckets(BitSet chosen, Suspects suspects) throws SQLException, InterruptedException {
+    private boolean searchBuckets(BitSet chosen, Suspects suspects)
+            throws SQLException, InterruptedException {
         Map<Long, Long> surplus = new HashMap<>();
         for (Side side : List.of(source, target)) {
-            read(side, (hash, row) -> {
-                if (chosen.get(bucket(hash))) {
-                    surplus.merge(hash, side == source ? 1L : -1L, Long::sum);
-                }
-            });
+            read(
+                    side,
+                    (hash, row) -> {
+                        if (chosen.get(bucket(hash))) {
+                            surplus.merge(hash, side == source ? 1L : -1L, Long::sum);
+                        }
+                    });
         }
         for (Map.Entry<Long, Long> entry : surplus.entrySet()) {
             if (entry.getValue() != 0 && !suspects.add(entry.getKey())) {
@@ -109,19 +122,30 @@ final class KeylessCheck implements Check {
         Multiset<Object> inSource = HashMultiset.create();
         Multiset<Object> inTarget = HashMultiset.create();
         for (Side side : List.of(source, target)) {
-            read(side, (hash, row) -> {
-                if (wanted.contains(hash)) {
-                    (side == source ? inSource : inTarget).add(hash);
-                    shown.computeIfAbsent(hash, any -> Printed.toJson(Printed.row(table, abridged(row))));
-                }
-            });
+            read(
+                    side,
+                    (hash, row) -> {
+                        if (wanted.contains(hash)) {
+                            (side == source ? inSource : inTarget).add(hash);
+                            shown.computeIfAbsent(
+                                    hash, any -> Printed.toJson(Printed.row(table, abridged(row))));
+                        }
+                    });
         }
         Map<Object, Look> looks = new HashMap<>();
         for (Object suspect : suspects) {
             int a = inSource.count(suspect);
             int b = inTarget.count(suspect);
             Difference.Kind kind = a > b ? Difference.Kind.MISSING_ROW : Difference.Kind.EXTRA_ROW;
-            looks.put(suspect, new Look(a, b, a == b ? null : new Difference(table.id(), kind, shown.get(suspect), List.of())));
+            looks.put(
+                    suspect,
+                    new Look(
+                            a,
+                            b,
+                            a == b
+                                    ? null
+                                    : new Difference(
+                                            table.id(), kind, shown.get(suspect), List.of())));
         }
         return looks;
     }

@@ -1,6 +1,5 @@
 package io.cdckit.sinks.internal.verify;
 
-import java.util.ArrayList;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -15,6 +14,7 @@ import io.cdckit.model.MySqlType;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.internal.table.Values;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,13 +25,20 @@ import org.jspecify.annotations.Nullable;
 /** Compares values that two servers may print in two ways. */
 final class Printed {
     private static final ObjectMapper JSON =
-            new ObjectMapper(JsonFactory.builder().streamReadConstraints(StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build()).build())
+            new ObjectMapper(
+                            JsonFactory.builder()
+                                    .streamReadConstraints(
+                                            StreamReadConstraints.builder()
+                                                    .maxStringLength(Integer.MAX_VALUE)
+                                                    .build())
+                                    .build())
                     .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
     private Printed() {}
 
     static boolean same(@Nullable Object a, @Nullable Object b, ColumnType type) {
-        return Objects.deepEquals(a, b) || Objects.deepEquals(canonical(a, type), canonical(b, type));
+        return Objects.deepEquals(a, b)
+                || Objects.deepEquals(canonical(a, type), canonical(b, type));
     }
 
     /** The model's value, or the text itself if it is no value of the type. */
@@ -60,13 +67,18 @@ final class Printed {
     private static String canonical(JsonNode node) {
         if (node.isObject()) {
             Map<String, String> members = new TreeMap<>();
-            node.forEachEntry((name, value) -> members.put(TextBuffer.quote(name), canonical(value)));
+            node.forEachEntry(
+                    (name, value) -> members.put(TextBuffer.quote(name), canonical(value)));
             return members.toString();
         }
         if (node.isArray()) {
-            return node.valueStream().map(Printed::canonical).collect(Collectors.joining(",", "[", "]"));
+            return node.valueStream()
+                    .map(Printed::canonical)
+                    .collect(Collectors.joining(",", "[", "]"));
         }
-        return node.isNumber() ? node.decimalValue().stripTrailingZeros().toString() : node.toString();
+        return node.isNumber()
+                ? node.decimalValue().stripTrailingZeros().toString()
+                : node.toString();
     }
 
     /** The first values of a printed row, as a row of these columns. */
@@ -87,10 +99,18 @@ final class Printed {
             Object value = row.get(i);
             values[i] = value;
             if (value != null && !columns.get(i).type().kind().holds(value)) {
-                columns.set(i, columns.get(i).withType(ColumnType.of(value instanceof byte[] ? MySqlType.BLOB : MySqlType.TEXT)));
+                columns.set(
+                        i,
+                        columns.get(i)
+                                .withType(
+                                        ColumnType.of(
+                                                value instanceof byte[]
+                                                        ? MySqlType.BLOB
+                                                        : MySqlType.TEXT)));
                 values[i] = value instanceof byte[] ? value : value.toString();
             }
         }
-        return RowImage.wrap(row.definition().toBuilder().columns(columns).build(), values).toJson();
+        return RowImage.wrap(row.definition().toBuilder().columns(columns).build(), values)
+                .toJson();
     }
 }

@@ -1,6 +1,5 @@
 package io.cdckit.sinks.internal.verify;
 
-import java.util.stream.IntStream;
 import io.cdckit.model.RowImage;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.table.Binding;
@@ -9,6 +8,7 @@ import io.cdckit.sinks.internal.table.Rows;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,21 +19,40 @@ import org.jspecify.annotations.Nullable;
 record Side(Session session, Rows rows, Binding binding, String condition) {
 
     /** Reads columns as printed. The rest is a further condition, and any order and limit. */
-    void read(List<String> columns, String rest, Consumer<@Nullable Object[]> visitor) throws SQLException {
-        rows.scan(binding, binding.fields(columns), condition + " AND " + rest, printed -> {
-            visitor.accept(printed);
-            return true;
-        });
+    void read(List<String> columns, String rest, Consumer<@Nullable Object[]> visitor)
+            throws SQLException {
+        rows.scan(
+                binding,
+                binding.fields(columns),
+                condition + " AND " + rest,
+                printed -> {
+                    visitor.accept(printed);
+                    return true;
+                });
         session.commit();
     }
 
-    /** Reads the rows that have the keys of these, and perhaps others. The key comes first in a row. */
-    void lookUp(List<String> columns, List<String> key, List<RowImage> keys, boolean sorted, Consumer<@Nullable Object[]> visitor)
+    /**
+     * Reads the rows that have the keys of these, and perhaps others. The key comes first in a row.
+     */
+    void lookUp(
+            List<String> columns,
+            List<String> key,
+            List<RowImage> keys,
+            boolean sorted,
+            Consumer<@Nullable Object[]> visitor)
             throws SQLException {
         List<Field> fields = binding.fields(key);
-        List<Field> asKeys = IntStream.range(0, key.size())
-                .mapToObj(i -> new Field(i, fields.get(i).type(), fields.get(i).column(), fields.get(i).sql()))
-                .toList();
+        List<Field> asKeys =
+                IntStream.range(0, key.size())
+                        .mapToObj(
+                                i ->
+                                        new Field(
+                                                i,
+                                                fields.get(i).type(),
+                                                fields.get(i).column(),
+                                                fields.get(i).sql()))
+                        .toList();
         for (String where : sorted ? rows.around(asKeys, keys) : rows.among(asKeys, keys)) {
             read(columns, where, visitor);
         }

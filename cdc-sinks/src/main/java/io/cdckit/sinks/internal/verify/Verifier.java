@@ -1,6 +1,5 @@
 package io.cdckit.sinks.internal.verify;
 
-import org.postgresql.util.PSQLException;
 import com.google.common.base.Throwables;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
@@ -38,10 +37,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
 
 /**
- * Runs a {@link Verification}. A row that differs is watched. It is cleared once the two sides agree,
- * and reported if one side keeps still for the whole patience while they do not.
+ * Runs a {@link Verification}. A row that differs is watched. It is cleared once the two sides
+ * agree, and reported if one side keeps still for the whole patience while they do not.
  */
 public final class Verifier implements AutoCloseable {
     private static final int MOST_SUSPECTS = 20_000;
@@ -62,7 +62,13 @@ public final class Verifier implements AutoCloseable {
     private int watched;
     private long changing;
 
-    public Verifier(Database source, Database target, Layout layout, Duration patience, int limit, Consumer<Difference> found) {
+    public Verifier(
+            Database source,
+            Database target,
+            Layout layout,
+            Duration patience,
+            int limit,
+            Consumer<Difference> found) {
         this.source = new Session(source, Session.Use.ROWS);
         this.target = new Session(target, Session.Use.ROWS);
         this.sourceRows = new Rows(this.source);
@@ -80,7 +86,9 @@ public final class Verifier implements AutoCloseable {
         try {
             List<TableId> tables = MySqlServer.tables(source.connection(), pattern);
             if (tables.isEmpty()) {
-                throw new SinkException("No table of the source matches '%s', so there is nothing to compare.", pattern);
+                throw new SinkException(
+                        "No table of the source matches '%s', so there is nothing to compare.",
+                        pattern);
             }
             context = "Cannot read the target";
             blamed = target;
@@ -91,7 +99,8 @@ public final class Verifier implements AutoCloseable {
                 rows += compare(table);
             }
             settle();
-            return new Verification.Result(tables.size(), rows, reported.size(), changing, List.copyOf(cutShort));
+            return new Verification.Result(
+                    tables.size(), rows, reported.size(), changing, List.copyOf(cutShort));
         } catch (SQLException e) {
             throw (e instanceof PSQLException ? blamed : source).diagnose(e).toFailure(context);
         }
@@ -106,16 +115,41 @@ public final class Verifier implements AutoCloseable {
             return 0; // dropped meanwhile
         }
         Binding copy = copyOf(member, shape.rows(definition));
-        if (copy == null || (!copy.missing().isEmpty() && layout.policy() != SchemaChanges.IGNORE)) {
+        if (copy == null
+                || (!copy.missing().isEmpty() && layout.policy() != SchemaChanges.IGNORE)) {
             watch(new ShapeCheck(table, member, shape), table, table);
-            if (copy == null || !copy.missing().stream().allMatch(name -> definition.indexOf(name) >= 0 && !definition.primaryKey().contains(name))) {
+            if (copy == null
+                    || !copy.missing().stream()
+                            .allMatch(
+                                    name ->
+                                            definition.indexOf(name) >= 0
+                                                    && !definition.primaryKey().contains(name))) {
                 return 0;
             }
         }
-        Side from = new Side(source, sourceRows, new Binding(definition, TargetTable.of(definition, false, false), source.dialect()), Rows.ALL);
-        Side to = new Side(target, targetRows, copy, shape.condition(targetRows, copy, definition, true));
-        List<Column> compared = definition.columns().stream().filter(column -> !copy.missing().contains(column.name())).toList();
-        Check check = definition.primaryKey().isEmpty() ? new KeylessCheck(from, to, compared) : new KeyedCheck(from, to, compared, ahead);
+        Side from =
+                new Side(
+                        source,
+                        sourceRows,
+                        new Binding(
+                                definition,
+                                TargetTable.of(definition, false, false),
+                                source.dialect()),
+                        Rows.ALL);
+        Side to =
+                new Side(
+                        target,
+                        targetRows,
+                        copy,
+                        shape.condition(targetRows, copy, definition, true));
+        List<Column> compared =
+                definition.columns().stream()
+                        .filter(column -> !copy.missing().contains(column.name()))
+                        .toList();
+        Check check =
+                definition.primaryKey().isEmpty()
+                        ? new KeylessCheck(from, to, compared)
+                        : new KeyedCheck(from, to, compared, ahead);
         return check.search(suspect -> watch(check, table, suspect));
     }
 
@@ -149,9 +183,15 @@ public final class Verifier implements AutoCloseable {
             Binding copy = definition == null ? null : copyOf(member, shape.rows(definition));
             Difference difference = null;
             if (definition != null && (copy == null || !copy.missing().isEmpty())) {
-                difference = copy == null
-                        ? new Difference(table, Difference.Kind.MISSING_TABLE, null, List.of())
-                        : new Difference(table, Difference.Kind.MISSING_COLUMNS, null, copy.missing());
+                difference =
+                        copy == null
+                                ? new Difference(
+                                        table, Difference.Kind.MISSING_TABLE, null, List.of())
+                                : new Difference(
+                                        table,
+                                        Difference.Kind.MISSING_COLUMNS,
+                                        null,
+                                        copy.missing());
             }
             return Map.of(table, new Look(true, true, difference));
         }
@@ -172,8 +212,10 @@ public final class Verifier implements AutoCloseable {
         }
     }
 
-    private boolean watch(Check check, TableId table, Object suspect) throws SQLException, InterruptedException {
-        suspects.computeIfAbsent(check, any -> new LinkedHashMap<>()).putIfAbsent(suspect, new Watch());
+    private boolean watch(Check check, TableId table, Object suspect)
+            throws SQLException, InterruptedException {
+        suspects.computeIfAbsent(check, any -> new LinkedHashMap<>())
+                .putIfAbsent(suspect, new Watch());
         if (++watched >= MOST_SUSPECTS) {
             settle();
         }
@@ -208,8 +250,17 @@ public final class Verifier implements AutoCloseable {
     private boolean look() throws SQLException {
         boolean cleared = false;
         for (Map.Entry<Check, Map<Object, Watch>> entry : suspects.entrySet()) {
-            Map<Object, Check.Look> looks = entry.getKey().look(new ArrayList<>(entry.getValue().keySet()));
-            cleared |= entry.getValue().entrySet().removeIf(watch -> !watch.getValue().see(Objects.requireNonNull(looks.get(watch.getKey()))));
+            Map<Object, Check.Look> looks =
+                    entry.getKey().look(new ArrayList<>(entry.getValue().keySet()));
+            cleared |=
+                    entry.getValue()
+                            .entrySet()
+                            .removeIf(
+                                    watch ->
+                                            !watch.getValue()
+                                                    .see(
+                                                            Objects.requireNonNull(
+                                                                    looks.get(watch.getKey()))));
         }
         suspects.values().removeIf(Map::isEmpty);
         return cleared;

@@ -147,7 +147,8 @@ public final class Batch {
                         Instant.now());
         rejections.add(new Rejection(scope, letter, fault));
         if (settings.handler() == null) {
-            unsaved.computeIfAbsent(scope.id, id -> new LinkedHashMap<>()).put(letter.key(), letter);
+            unsaved.computeIfAbsent(scope.id, id -> new LinkedHashMap<>())
+                    .put(letter.key(), letter);
         }
     }
 
@@ -175,12 +176,13 @@ public final class Batch {
      *
      * @return the letters that it dropped
      */
-    public List<DeadLetter> rewriteLetters(Scope scope, Scope into, UnaryOperator<@Nullable DeadLetter> rewrite)
+    public List<DeadLetter> rewriteLetters(
+            Scope scope, Scope into, UnaryOperator<@Nullable DeadLetter> rewrite)
             throws SQLException {
         List<DeadLetter> dropped = new ArrayList<>();
         if (!hasLetters(scope)) {
- return dropped;
- }
+            return dropped;
+        }
         save();
         store.scan(
                 settings.job(),
@@ -192,13 +194,13 @@ public final class Batch {
                         boolean stillOpen = store.delete(stored);
                         if (stillOpen && letter != null) {
                             store.put(into.id, List.of(letter));
- } else if (stillOpen) {
- dropped.add(stored.letter());
- }
+                        } else if (stillOpen) {
+                            dropped.add(stored.letter());
+                        }
                     }
                 });
- open = null;
- return dropped;
+        open = null;
+        return dropped;
     }
 
     private SetMultimap<String, String> open() throws SQLException {
@@ -240,7 +242,8 @@ public final class Batch {
                 try {
                     handler.handle(rejection.letter);
                 } catch (Exception e) {
-                    throw new IllegalStateException("The handler failed on: " + rejection.letter, e);
+                    throw new IllegalStateException(
+                            "The handler failed on: " + rejection.letter, e);
                 }
             }
         }
@@ -248,7 +251,9 @@ public final class Batch {
 
     void committed(Metrics metrics) {
         rejectedInARow.forEach(
-                (scope, run) -> isolation.rejectedInARow.compute(scope, (id, old) -> run == 0 ? null : run));
+                (scope, run) ->
+                        isolation.rejectedInARow.compute(
+                                scope, (id, old) -> run == 0 ? null : run));
         isolation.relax();
         for (Rejection rejection : rejections) {
             String position = rejection.letter.position();

@@ -1,14 +1,14 @@
 package io.cdckit.sinks.internal.writer;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import com.google.common.io.ByteStreams;
 import com.google.common.io.ByteArrayDataOutput;
+import com.google.common.io.ByteStreams;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.TableId;
 import io.cdckit.model.internal.ModelBytes;
@@ -109,7 +109,8 @@ public final class LetterFormat {
                 parameters.add(
                         value.isNull()
                                 ? null
-                                : ParameterType.valueOf(type).parse(value.required("value").asText()));
+                                : ParameterType.valueOf(type)
+                                        .parse(value.required("value").asText()));
             }
             return new DeadLetter.Statement(
                     node.required("database").asText(),
@@ -138,8 +139,11 @@ public final class LetterFormat {
             node.put("database", row.target().database());
             node.put("table", row.target().table());
             node.put("operation", change.operation().name().toLowerCase(Locale.ROOT));
-            node.putRawValue("before", new RawValue(change.before() == null ? "null" : change.getBeforeData()));
-            node.putRawValue("after", new RawValue(change.after() == null ? "null" : change.getAfterData()));
+            node.putRawValue(
+                    "before",
+                    new RawValue(change.before() == null ? "null" : change.getBeforeData()));
+            node.putRawValue(
+                    "after", new RawValue(change.after() == null ? "null" : change.getAfterData()));
         } else {
             node.setAll(describe((DeadLetter.Statement) letter.write()));
         }

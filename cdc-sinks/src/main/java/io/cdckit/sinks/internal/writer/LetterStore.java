@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables {@code dead_letters} and {@code dead_letter_parts}. A record is cut into parts, so that
- * a row too large for one statement can still be kept whole.
+ * The tables {@code dead_letters} and {@code dead_letter_parts}. A record is cut into parts, so
+ * that a row too large for one statement can still be kept whole.
  */
 public final class LetterStore {
     private static final int PAGE = 100;
@@ -67,7 +67,8 @@ public final class LetterStore {
 
     void create() throws SQLException {
         Dialect dialect = session.dialect();
-        String key = "job VARCHAR(100) NOT NULL, scope VARCHAR(32) NOT NULL, row_key VARCHAR(32) NOT NULL";
+        String key =
+                "job VARCHAR(100) NOT NULL, scope VARCHAR(32) NOT NULL, row_key VARCHAR(32) NOT NULL";
         String partColumns =
                 " (%s, part INT NOT NULL, record <bytes> NOT NULL,"
                         + " PRIMARY KEY (job, scope, row_key, part)) <options>";
@@ -83,7 +84,10 @@ public final class LetterStore {
                 List.of("CREATE TABLE " + parts + dialect.ownTable(partColumns.formatted(key))));
         session.create(
                 lettersId,
-                List.of("CREATE TABLE " + letters + dialect.ownTable(letterColumns.formatted(key))));
+                List.of(
+                        "CREATE TABLE "
+                                + letters
+                                + dialect.ownTable(letterColumns.formatted(key))));
         exists = true;
     }
 
@@ -93,7 +97,9 @@ public final class LetterStore {
     }
 
     SetMultimap<String, String> oneKeyOfEachScope(String job) throws SQLException {
-        return keys("SELECT scope, MIN(row_key) FROM " + letters + " WHERE job = ? GROUP BY job, scope", job);
+        return keys(
+                "SELECT scope, MIN(row_key) FROM " + letters + " WHERE job = ? GROUP BY job, scope",
+                job);
     }
 
     private SetMultimap<String, String> keys(String sql, String job) throws SQLException {
@@ -147,7 +153,8 @@ public final class LetterStore {
     }
 
     private static byte[] part(byte[] record, int index, int size) {
-        return Arrays.copyOfRange(record, index * size, Math.min(record.length, (index + 1) * size));
+        return Arrays.copyOfRange(
+                record, index * size, Math.min(record.length, (index + 1) * size));
     }
 
     private static String storable(String text) {
@@ -159,7 +166,9 @@ public final class LetterStore {
         int deleted = 0;
         for (List<String> some : Lists.partition(keys, 500)) {
             String where =
-                    " WHERE job = ? AND scope = ? AND row_key IN (" + Session.markers(some.size()) + ")";
+                    " WHERE job = ? AND scope = ? AND row_key IN ("
+                            + Session.markers(some.size())
+                            + ")";
             Object[] parameters = Stream.concat(Stream.of(job, scope), some.stream()).toArray();
             int count = session.update("DELETE FROM " + letters + where, parameters);
             if (count > 0) {
@@ -170,13 +179,17 @@ public final class LetterStore {
         return deleted;
     }
 
-    /** Deletes a letter, unless it was superseded since it was read. The lock lasts until commit. */
+    /**
+     * Deletes a letter, unless it was superseded since it was read. The lock lasts until commit.
+     */
     boolean delete(Stored stored) throws SQLException {
         DeadLetter letter = stored.letter;
         // By key first, so that locks are taken in the order in which a writer takes them.
         long id =
                 session.number(
-                        "SELECT id FROM " + letters + " WHERE job = ? AND scope = ? AND row_key = ? FOR UPDATE",
+                        "SELECT id FROM "
+                                + letters
+                                + " WHERE job = ? AND scope = ? AND row_key = ? FOR UPDATE",
                         letter.job(),
                         stored.scope,
                         letter.key());
@@ -196,7 +209,9 @@ public final class LetterStore {
         SUPERSEDED
     }
 
-    /** Takes a letter out and makes its write, in one transaction. If that is rejected, it stays. */
+    /**
+     * Takes a letter out and makes its write, in one transaction. If that is rejected, it stays.
+     */
     public Outcome replay(Stored stored, Session.Action write) throws SQLException {
         try {
             boolean open = delete(stored);
@@ -217,7 +232,9 @@ public final class LetterStore {
         }
     }
 
-    /** Of the rows that broke a unique or foreign key, those that have waited longest for a retry. */
+    /**
+     * Of the rows that broke a unique or foreign key, those that have waited longest for a retry.
+     */
     public List<Stored> conflicts(String job, int limit) throws SQLException {
         List<Stored> found = new ArrayList<>();
         String sql =
@@ -230,7 +247,9 @@ public final class LetterStore {
 
     private void failedAgain(Stored stored, Fault fault) throws SQLException {
         session.update(
-                "UPDATE " + letters + " SET sql_state = ?, error_code = ?, error = ?, failed_at = ? WHERE id = ?",
+                "UPDATE "
+                        + letters
+                        + " SET sql_state = ?, error_code = ?, error = ?, failed_at = ? WHERE id = ?",
                 fault.sqlState(),
                 fault.code(),
                 storable(fault.message()),

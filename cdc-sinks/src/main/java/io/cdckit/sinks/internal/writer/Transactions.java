@@ -146,7 +146,9 @@ public final class Transactions {
         note(0, List.of("written_at"));
         long last =
                 session.number(
-                        "SELECT batch FROM " + session.dialect().quote(writers) + " WHERE writer = ?",
+                        "SELECT batch FROM "
+                                + session.dialect().quote(writers)
+                                + " WHERE writer = ?",
                         writer);
         session.commit();
         return last;

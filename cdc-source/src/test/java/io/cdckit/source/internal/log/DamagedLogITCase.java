@@ -24,16 +24,26 @@ import org.junit.jupiter.api.Test;
 class DamagedLogITCase {
     private static final List<String> CASES =
             List.of(
-                    "bits-and-binary", "character-sets", "compressed-transactions", "compressed-xa-and-savepoints",
-                    "date-and-time-extremes", "decimal-and-float-extremes", "enum-and-set-labels", "geometry",
-                    "hidden-index-columns", "integer-extremes", "negative-time", "xa-commit-and-rollback");
+                    "bits-and-binary",
+                    "character-sets",
+                    "compressed-transactions",
+                    "compressed-xa-and-savepoints",
+                    "date-and-time-extremes",
+                    "decimal-and-float-extremes",
+                    "enum-and-set-labels",
+                    "geometry",
+                    "hidden-index-columns",
+                    "integer-extremes",
+                    "negative-time",
+                    "xa-commit-and-rollback");
     private static final List<byte[]> UNCHECKED = new ArrayList<>();
     private static byte[] checked;
     private static Collations collations;
 
     @BeforeAll
     static void writeLogs() throws Exception {
-        try (LocalMySql server = LocalMySql.start("--binlog-checksum=NONE", "--binlog-row-metadata=FULL");
+        try (LocalMySql server =
+                        LocalMySql.start("--binlog-checksum=NONE", "--binlog-row-metadata=FULL");
                 SourceServer session = new SourceServer(server.database(), 1)) {
             collations = session.collations();
             for (String name : CASES) {
@@ -57,7 +67,8 @@ class DamagedLogITCase {
         database.execute(file.before(), "FLUSH BINARY LOGS");
         database.execute(file.live());
         List<String> names = server.column("SHOW BINARY LOGS");
-        byte[] bytes = Files.readAllBytes(server.dataDirectory().resolve(names.get(names.size() - 1)));
+        byte[] bytes =
+                Files.readAllBytes(server.dataDirectory().resolve(names.get(names.size() - 1)));
         return Arrays.copyOfRange(bytes, 4, bytes.length);
     }
 
@@ -69,7 +80,13 @@ class DamagedLogITCase {
             while (true) {
                 if (reader.next() instanceof RowsEvent event && event.size() > 0) {
                     var definition = event.table().describe(collations);
-                    rows += definition == null ? 0 : event.table().decoder(definition, collations).decode(event).size();
+                    rows +=
+                            definition == null
+                                    ? 0
+                                    : event.table()
+                                            .decoder(definition, collations)
+                                            .decode(event)
+                                            .size();
                 }
             }
         } catch (EOFException e) {
@@ -90,7 +107,11 @@ class DamagedLogITCase {
                 for (int i = random.nextInt(4); i >= 0; i--) {
                     int at = random.nextInt(log.length);
                     int value = random.nextBoolean() ? random.nextInt(256) : random.nextInt(4) - 2;
-                    Arrays.fill(damaged, at, Math.min(log.length, at + (random.nextInt(4) == 0 ? 8 : 1)), (byte) value);
+                    Arrays.fill(
+                            damaged,
+                            at,
+                            Math.min(log.length, at + (random.nextInt(4) == 0 ? 8 : 1)),
+                            (byte) value);
                 }
                 long allocated = threads.getCurrentThreadAllocatedBytes();
                 try {
@@ -98,7 +119,8 @@ class DamagedLogITCase {
                 } catch (LogFault expected) {
                     faults++;
                 }
-                assertThat(threads.getCurrentThreadAllocatedBytes() - allocated).isLessThan(32 << 20);
+                assertThat(threads.getCurrentThreadAllocatedBytes() - allocated)
+                        .isLessThan(32 << 20);
             }
             assertThat(faults).isGreaterThan(rounds / 10);
         }
