@@ -33,7 +33,8 @@ record Changelog(TableId table, RowDataFormat rows, boolean ignoreTruncate)
             try {
                 rows.format(change, out);
             } catch (ConversionException e) {
-                throw new SetupException(e.getMessage()); // no restart would cure it
+                throw new SetupException(
+                        String.valueOf(e.getMessage())); // no restart would cure it
             }
         } else if (ddl != null
                 && !ignoreTruncate

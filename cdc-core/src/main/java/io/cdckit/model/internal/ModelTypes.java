@@ -47,6 +47,7 @@ public final class ModelTypes {
         }
 
         /** Flink 1.20 calls this one, and Flink 2 no longer declares it. */
+        @SuppressWarnings("unused")
         public TypeSerializer<T> createSerializer(ExecutionConfig config) {
             return new ModelSerializer<>(type);
         }

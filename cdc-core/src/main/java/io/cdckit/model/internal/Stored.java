@@ -1,5 +1,7 @@
 package io.cdckit.model.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Geometry;
 import io.cdckit.model.InvalidDate;
@@ -62,7 +64,11 @@ record Stored<T>(String name, Class<T> type, Writer<T> writer, Reader<T> reader)
     }
 
     private static <T> Stored<T> value(String name, Class<T> type) {
-        return new Stored<>(name, type, ValueCodec::write, in -> type.cast(ValueCodec.read(in)));
+        return new Stored<>(
+                name,
+                type,
+                ValueCodec::write,
+                in -> type.cast(requireNonNull(ValueCodec.read(in))));
     }
 
     private static <T> Stored<T> text(String name, Class<T> type, Function<String, T> parser) {

@@ -14,6 +14,7 @@ import io.cdckit.source.internal.server.Reconnector;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -97,18 +98,23 @@ final class Fetcher {
         TableDefinition table = split.definition();
         pace.awaitTurn();
         Chunk chunk =
-                connection.run(
-                        server ->
-                                server.uuid().equals(split.server())
-                                                && source.settings().tables().matches(table.id())
-                                        ? new ChunkReader(
-                                                        server,
-                                                        table,
-                                                        split.after(),
-                                                        split.upTo(),
-                                                        pace)
-                                                .read()
-                                        : null);
+                connection
+                        .run(
+                                server ->
+                                        server.uuid().equals(split.server())
+                                                        && source.settings()
+                                                                .tables()
+                                                                .matches(table.id())
+                                                ? Optional.ofNullable(
+                                                        new ChunkReader(
+                                                                        server,
+                                                                        table,
+                                                                        split.after(),
+                                                                        split.upTo(),
+                                                                        pace)
+                                                                .read())
+                                                : Optional.<Chunk>empty())
+                        .orElse(null);
         if (chunk == null) {
             Split unread =
                     new Split.Done(split.id(), new TableCopy.Range(split.upTo(), false, null));

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The enumerator's questions to the server. They run off the coordinator's thread. */
@@ -63,13 +64,16 @@ final class Planner implements Closeable {
                 TableDefinition definition = Objects.requireNonNull(catalog.get(table));
                 ChunkKey key = new ChunkKey(definition);
                 upTo =
-                        connection.run(
-                                server ->
-                                        key.endOfChunk(
-                                                server,
-                                                after,
-                                                null,
-                                                pace.chunkRows(server, table)));
+                        connection
+                                .run(
+                                        server ->
+                                                Optional.ofNullable(
+                                                        key.endOfChunk(
+                                                                server,
+                                                                after,
+                                                                null,
+                                                                pace.chunkRows(server, table))))
+                                .orElse(null);
                 Split.ChunkId id = new Split.ChunkId(table, at.chunk());
                 chunks.add(
                         new Split.ToRead(
