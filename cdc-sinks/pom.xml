@@ -31,6 +31,13 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
+      <!-- javac reads these annotations on the PostgreSQL driver's classes. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
       <scope>provided</scope>
