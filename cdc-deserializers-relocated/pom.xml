@@ -37,8 +37,33 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-table-common</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -62,7 +87,9 @@
               <artifactSet>
                 <includes>
                   <include>io.cdckit:cdc-deserializers</include>
-                  <include>org.apache.flink:*</include>
+                  <include>org.apache.flink:flink-connector-mysql-cdc</include>
+                  <include>org.apache.flink:flink-connector-debezium</include>
+                  <include>org.apache.flink:flink-cdc-common</include>
                   <include>io.debezium:*</include>
                   <include>com.zendesk:*</include>
                   <include>org.apache.kafka:*</include>

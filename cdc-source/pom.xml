@@ -38,9 +38,15 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- flink-clients does not bring this. On a cluster, the cluster's copy wins. -->
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-base</artifactId>
-      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.cdckit</groupId>
