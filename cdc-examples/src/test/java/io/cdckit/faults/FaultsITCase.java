@@ -80,7 +80,9 @@ class FaultsITCase {
             for (LocalServer target : rig.targets()) {
                 assertVerifyAgrees(rig, target);
             }
-            System.out.printf("Seed %d: %d faults, %s, %d changes audited%n", seed, FAULTS, workload, audited);
+            System.out.printf(
+                    "Seed %d: %d faults, %s, %d changes audited%n",
+                    seed, FAULTS, workload, audited);
         }
     }
 

@@ -33,7 +33,10 @@ final class Ledger {
 
     void watch(Statement sql, Table table) throws SQLException {
         for (String entry :
-                List.of("insert', 0, NEW.rev", "update', OLD.rev, NEW.rev", "delete', OLD.rev, 0")) {
+                List.of(
+                        "insert', 0, NEW.rev",
+                        "update', OLD.rev, NEW.rev",
+                        "delete', OLD.rev, 0")) {
             sql.execute(
                     ("CREATE TRIGGER %1$s_%2$s AFTER %1$s ON %2$s FOR EACH ROW"
                                     + " INSERT INTO ledger.changes (op, old, new) VALUES ('%3$s)")
@@ -58,12 +61,21 @@ final class Ledger {
                         target.query(
                                 """
                                 SELECT operation, COALESCE(before_row ->> '$.rev', '0'), COALESCE(after_row ->> '$.rev', '0')
-                                FROM audit.history WHERE operation IN ('insert', 'update', 'delete')"""));
-        assertThat(some(Multisets.difference(audited, since(0))))
+                                FROM audit.history WHERE operation IN ('insert', 'update', 'delete') AND source_table <> 'beat'"""));
+        Multiset<List<String>> made = since(0);
+        Multiset<List<String>> due =
+                Multisets.filter(
+                        since(snapshotEnd), change -> !copiedAgain.contains(table(change)));
+        // A key change between a chunk that has been sent and one that has not is half a change.
+        for (List<String> change : List.copyOf(Multisets.difference(made, due))) {
+            if (change.get(0).equals("update")) {
+                made.add(List.of("delete", change.get(1), "0"));
+                made.add(List.of("insert", "0", change.get(2)));
+            }
+        }
+        assertThat(some(Multisets.difference(audited, made)))
                 .as("changes audited twice, or never made")
                 .isEmpty();
-        Multiset<List<String>> due =
-                Multisets.filter(since(snapshotEnd), change -> !copiedAgain.contains(table(change)));
         assertThat(due).as("changes after the snapshot").isNotEmpty();
         assertThat(some(Multisets.difference(due, audited))).as("changes not audited").isEmpty();
         return audited.size();

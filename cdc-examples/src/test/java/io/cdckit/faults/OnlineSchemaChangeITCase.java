@@ -37,7 +37,9 @@ class OnlineSchemaChangeITCase {
                             .formatted(ROWS));
             rig.startJob();
             rig.drain();
-            alterWhileWriting(rig, "ADD c_money DECIMAL(8,2) NOT NULL DEFAULT 1.50 AFTER id, MODIFY a_name VARCHAR(90)");
+            alterWhileWriting(
+                    rig,
+                    "ADD c_money DECIMAL(8,2) NOT NULL DEFAULT 1.50 AFTER id, MODIFY a_name VARCHAR(90)");
             rig.assertReplicasEqual();
             alterWhileWriting(rig, "DROP b_int");
             rig.killJob();
@@ -57,7 +59,8 @@ class OnlineSchemaChangeITCase {
                                 "--chunk-size=300",
                                 "--sleep=0.1",
                                 "--alter=" + change,
-                                "h=127.0.0.1,P=%d,u=root,D=%s,t=orders".formatted(rig.source.port(), rig.shop.name()))
+                                "h=127.0.0.1,P=%d,u=root,D=%s,t=orders"
+                                        .formatted(rig.source.port(), rig.shop.name()))
                         .redirectErrorStream(true)
                         .start();
         Random random = new Random(1);
@@ -68,7 +71,10 @@ class OnlineSchemaChangeITCase {
                 try {
                     sql.execute(
                             switch (random.nextInt(3)) {
-                                case 0 -> "INSERT IGNORE INTO orders (id, rev) VALUES (" + id + ", 0)";
+                                case 0 ->
+                                        "INSERT IGNORE INTO orders (id, rev) VALUES ("
+                                                + id
+                                                + ", 0)";
                                 case 1 -> "UPDATE orders SET rev = rev + 1 WHERE id = " + id;
                                 default -> "DELETE FROM orders WHERE id = " + id;
                             });
@@ -78,6 +84,7 @@ class OnlineSchemaChangeITCase {
                 Thread.sleep(5);
             }
         }
-        assertThat(new String(tool.getInputStream().readAllBytes(), UTF_8)).contains("Successfully altered");
+        assertThat(new String(tool.getInputStream().readAllBytes(), UTF_8))
+                .contains("Successfully altered");
     }
 }

@@ -7,6 +7,8 @@ import io.cdckit.connect.Database;
 import io.cdckit.connect.SourceBuilder;
 import io.cdckit.deserializers.ConnectorCdc;
 import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.Mark;
+import io.cdckit.model.SchemaAction;
 import io.cdckit.sinks.JdbcSinks;
 import io.cdckit.source.MySqlCdc;
 import io.cdckit.testkit.LocalJob;
@@ -33,14 +35,20 @@ public final class ReplicationJob {
     public static void main(String[] arguments) {
         try {
             StreamExecutionEnvironment env = LocalJob.environment(Integer.parseInt(arguments[3]));
-            Checkpoints.resume(env, Path.of(arguments[2]), Duration.ofMillis(700));
+            System.err.println(
+                    "Resumes: "
+                            + Checkpoints.resume(
+                                    env, Path.of(arguments[2]), Duration.ofMillis(700)));
             Database source = account(arguments[4]);
             Database mysql = account(arguments[5]);
             SourceBuilder<?> entrance =
                     Boolean.parseBoolean(arguments[0])
-                            ? MySqlCdc.from(source).chunkRows(CHUNK_ROWS).snapshotRowsPerSecond(1_500)
+                            ? MySqlCdc.from(source)
+                                    .chunkRows(CHUNK_ROWS)
+                                    .snapshotRowsPerSecond(1_500)
                             : ConnectorCdc.from(source).tune(b -> b.splitSize(CHUNK_ROWS));
-            DataStream<DataChangeInfo> changes = entrance.tables(arguments[1]).read(env);
+            DataStream<DataChangeInfo> changes =
+                    entrance.tables(arguments[1]).read(env).map(ReplicationJob::trace);
             changes.sinkTo(JdbcSinks.replica(mysql).build()).uid("mysql");
             changes.sinkTo(JdbcSinks.replica(account(arguments[6])).build()).uid("postgres");
             changes.sinkTo(JdbcSinks.audit(mysql, "audit.history").build()).uid("audit");
@@ -50,6 +58,25 @@ public final class ReplicationJob {
             e.printStackTrace();
         }
         Runtime.getRuntime().halt(1);
+    }
+
+    /** Logs all but rows, which is what explains a failed run. */
+    private static DataChangeInfo trace(DataChangeInfo change) {
+        if (change.schemaChange() != null) {
+            System.err.println(
+                    change
+                            + " "
+                            + change.schemaChange().actions().stream()
+                                    .map(
+                                            action ->
+                                                    action instanceof SchemaAction.RenameTable
+                                                            ? action
+                                                            : action.getClass().getSimpleName())
+                                    .toList());
+        } else if (change.mark() instanceof Mark.CopyTable copy) {
+            System.err.println(change + " " + copy.copyId());
+        }
+        return change;
     }
 
     private static Database account(String url) {

@@ -43,7 +43,8 @@ final class Rig implements AutoCloseable {
         this.tables = shop.name() + "." + tableGlob + "," + shop.name() + ".beat";
         this.directory = directory;
         String account = "CREATE USER job IDENTIFIED BY 'job'";
-        source.execute(account, "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO job");
+        source.execute(
+                account, "GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO job");
         mysql.execute(account, "GRANT ALL ON *.* TO job");
         postgres.execute("CREATE USER job SUPERUSER PASSWORD 'job'");
         shop.execute("CREATE TABLE beat (id INT PRIMARY KEY)");
@@ -64,6 +65,7 @@ final class Rig implements AutoCloseable {
                                 "-Duser.timezone=America/New_York",
                                 "-Djava.io.tmpdir=" + directory,
                                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                                "-Dorg.slf4j.simpleLogger.log.org.apache.flink.runtime.checkpoint.CheckpointCoordinator=info",
                                 "-cp",
                                 System.getProperty("java.class.path"),
                                 ReplicationJob.class.getName(),
@@ -106,7 +108,9 @@ final class Rig implements AutoCloseable {
                     "SELECT COUNT(*) FROM audit.history WHERE source_table = 'beat'"
                             + " AND after_row ->> '$.id' = "
                             + beats;
-            await("the replicas", () -> targets().stream().allMatch(t -> numberOrZero(t, copied) > 0));
+            await(
+                    "the replicas",
+                    () -> targets().stream().allMatch(t -> numberOrZero(t, copied) > 0));
             await("the audit table", () -> numberOrZero(mysql, audited) > 0);
             logged = mysql.number(audited + " AND operation = 'insert'") > 0;
         }
@@ -117,11 +121,14 @@ final class Rig implements AutoCloseable {
         drain();
         long deadline = System.nanoTime() + Duration.ofSeconds(30).toNanos();
         for (LocalServer target : targets()) {
-            while (System.nanoTime() < deadline && !Comparison.differences(shop, target).isEmpty()) {
+            while (System.nanoTime() < deadline
+                    && !Comparison.differences(shop, target).isEmpty()) {
                 checkAlive();
                 Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(2));
             }
-            assertThat(Comparison.differences(shop, target)).as("%s; see %s", target.url(), log()).isEmpty();
+            assertThat(Comparison.differences(shop, target))
+                    .as("%s; see %s", target.url(), log())
+                    .isEmpty();
             assertThat(DeadLetters.in(target.database()).list()).isEmpty();
         }
     }
@@ -158,7 +165,9 @@ final class Rig implements AutoCloseable {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!condition.getAsBoolean()) {
             checkAlive();
-            assertThat(System.nanoTime()).as("waiting for %s; see %s", what, log()).isLessThan(deadline);
+            assertThat(System.nanoTime())
+                    .as("waiting for %s; see %s", what, log())
+                    .isLessThan(deadline);
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(250));
         }
     }
@@ -174,10 +183,7 @@ final class Rig implements AutoCloseable {
     /** Adds a line to the job's log. */
     void note(String text) throws IOException {
         Files.writeString(
-                log(),
-                "== " + text + "\n",
-                StandardOpenOption.CREATE,
-                StandardOpenOption.APPEND);
+                log(), "== " + text + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
     }
 
     @Override

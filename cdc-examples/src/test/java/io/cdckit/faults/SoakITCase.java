@@ -68,7 +68,9 @@ class SoakITCase {
         }
         assertThat(growth(samples, Rig.Footprint::heap)).as(name + " heap").isLessThan(8 << 20);
         assertThat(growth(samples, Rig.Footprint::threads)).as(name + " threads").isLessThan(4);
-        assertThat(growth(samples, Rig.Footprint::connections)).as(name + " connections").isLessThan(3);
+        assertThat(growth(samples, Rig.Footprint::connections))
+                .as(name + " connections")
+                .isLessThan(3);
         return samples;
     }
 

@@ -208,7 +208,12 @@ final class Workload {
             case 2 -> {
                 String column = Kind.INT.column(names++);
                 boolean computed = hard && random.nextInt(4) == 0;
-                sql.execute(alter + "ADD " + column + " INT DEFAULT " + (computed ? "(spot * 3)" : "7"));
+                sql.execute(
+                        alter
+                                + "ADD "
+                                + column
+                                + " INT DEFAULT "
+                                + (computed ? "(spot * 3)" : "7"));
                 table.columns.add(column);
                 if (computed) {
                     ledger.copiedAgain(table);
