@@ -34,9 +34,14 @@
       <version>${kafka.version}</version>
     </dependency>
     <dependency>
-      <!-- The local broker. A job does not need it. -->
+      <!-- This and the next are the local broker. A job needs neither. -->
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-server</artifactId>
       <version>${kafka.version}</version>
     </dependency>
   </dependencies>
