@@ -1,5 +1,6 @@
 package io.cdckit.source;
 
+import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
@@ -281,11 +282,16 @@ final class Fold {
         } else if (!actions.contains(new SchemaAction.CopyAgain())) {
             alter(table, ddl);
         }
+        for (SchemaAction action : actions) {
+            if (action instanceof SchemaAction.RenameColumn rename) {
+                followRename(change.table(), change.table(), column -> column.equals(rename.from()) ? rename.to() : column);
+            }
+        }
         TableId name = change.table();
         for (SchemaAction action : actions) {
             if (action instanceof SchemaAction.RenameTable rename) {
                 name = rename.captured() ? rename.to() : null;
-                followRename(change.table(), rename.to());
+                followRename(change.table(), rename.to(), column -> column);
             }
         }
         if (name != null) {
@@ -293,7 +299,7 @@ final class Fold {
         }
     }
 
-    private void followRename(TableId from, TableId to) {
+    private void followRename(TableId from, TableId to, UnaryOperator<String> column) {
         for (Table child : tables.values()) {
             List<ForeignKey> keys = new ArrayList<>(child.definition.foreignKeys());
             keys.replaceAll(
@@ -302,8 +308,7 @@ final class Fold {
                                     ? new ForeignKey(
                                             key.name(),
                                             key.columns(),
-                                            to,
-                                            key.parentColumns(),
+                                            to, key.parentColumns().stream().map(column).toList(),
                                             key.onDelete(),
                                             key.onUpdate())
                                     : key);

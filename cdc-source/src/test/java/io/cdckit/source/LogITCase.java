@@ -109,7 +109,7 @@ class LogITCase {
 
         assertThat(fault(recording))
                 .contains("At binlog.", db.name() + ".pair had here are not known");
-        assertThat(recording.all())
+        assertThat(recording.kept())
                 .filteredOn(change -> change.operation().isRow())
                 .extracting(DataChangeInfo::getData)
                 .containsExactly("{\"a\":1,\"b\":2}");
@@ -234,6 +234,21 @@ class LogITCase {
                 .contains("At " + end.file() + ":" + end.offset(), cause)
                 .doesNotContain("secret");
         assertThat(recording.rows()).containsExactly("SNAPSHOT t 1");
+    }
+
+    @Test
+    void labelsThatMySqlPrintsAsQuestionMarksAreRecoveredWithoutACopy() throws Exception {
+        db.execute("CREATE TABLE votes (e ENUM('👍', '👎', 'Why?'))");
+        StartMode start = here();
+        db.execute("INSERT INTO votes VALUES ('Why?')");
+        recording.start(Recording.source(db).start(start), 1).drain(db);
+
+        db.execute("INSERT INTO votes VALUES ('👎')");
+        recording.drain(db);
+        db.execute("INSERT INTO votes VALUES ('Why?'), ('👍')");
+        recording.drain(db);
+
+        assertThat(recording.rows()).containsExactly("INSERT votes Why?", "INSERT votes 👎", "INSERT votes Why?", "INSERT votes 👍");
     }
 
     @Test

@@ -210,6 +210,22 @@ class SnapshotITCase {
     }
 
     @Test
+    void tablesThatOnlyAFailedAttemptCopiedDoNotStayInAReplica() throws Exception {
+        for (String table : List.of("old", "dropped", "renamed", "swapped")) {
+            db.execute("CREATE TABLE %s (v VARCHAR(9) PRIMARY KEY); INSERT INTO %1$s VALUES ('%1$s')".formatted(table));
+        }
+        recording.start(source("old"), 1).awaitSnapshot();
+        recording.stop(savepoints);
+        recording.start(source("*"), 1).await("the copies", () -> count(Operation.SNAPSHOT) == 4);
+        recording.job().close();
+        db.execute(
+                "DROP TABLE IF EXISTS dropped; RENAME TABLE renamed TO moved",
+                "RENAME TABLE old TO spare, swapped TO old, spare TO swapped");
+
+        recording.start(source("*"), 1).assertExact(db);
+    }
+
+    @Test
     void aTableThatTakesACapturedNameIsCopied() throws Exception {
         db.execute(
                 "CREATE TABLE users (id INT PRIMARY KEY, name TEXT); INSERT INTO users VALUES (1, 'ann'), (2, 'ben')",

@@ -47,6 +47,13 @@ public final class Cascades {
         return (update ? key.onUpdate() : key.onDelete()) != ForeignKey.Rule.RESTRICT;
     }
 
+    /** Whether these links are still right for a table that now has this definition, or none. */
+    public boolean holdFor(TableId table, @Nullable TableDefinition definition) {
+        return !graph.nodes().contains(table)
+                && (definition == null
+                        || definition.foreignKeys().stream().noneMatch(Cascades::acts));
+    }
+
     /** Whether a change to the table can change other rows. */
     public boolean isParent(TableId table) {
         return links.containsKey(table);

@@ -76,7 +76,7 @@ public final class ChunkReader {
                 RowSpool spool = new RowSpool(definition);
                 Chunk chunk = null;
                 try {
-                    if (!begin(server) || !sameRows(definition, server.definition(table))) {
+                    if (!begin(server) || !sameRows(definition, server.heldDefinition(table))) {
                         return null;
                     }
                     chunk =

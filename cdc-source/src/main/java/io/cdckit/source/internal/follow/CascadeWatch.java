@@ -37,7 +37,8 @@ final class CascadeWatch {
     private final FollowedTables tables;
     private final boolean active;
     private final Map<TableId, TableDefinition> uncaptured = new HashMap<>();
-    private @Nullable Cascades cascades;
+    private final Set<TableId> asked = new HashSet<>();
+ private @Nullable Cascades cascades;
 
     CascadeWatch(SourceServer server, FollowedTables tables, boolean mayCopy) throws SQLException {
         this.server = server;
@@ -45,8 +46,18 @@ final class CascadeWatch {
         this.active = mayCopy && server.hidesCascades();
     }
 
-    void definitionsChanged() {
-        cascades = null;
+    /** Call this once the table has its new definition. Most DDL leaves the links as they are. */
+    void definitionChanged(TableId table) {
+        if (cascades != null && !cascades.holdFor(table, tables.catalog().get(table))) {
+            cascades = null;
+        }
+    }
+
+    /** A statement may have changed tables that are not captured, and nothing says which. */
+    void statementRan() {
+        if (!asked.isEmpty()) {
+            cascades = null;
+        }
     }
 
     /** The foreign keys of the captured tables, and of the tables above them. */
@@ -54,7 +65,7 @@ final class CascadeWatch {
         if (cascades == null) {
             List<TableDefinition> all =
                     new ArrayList<>(active ? tables.catalog().tables() : List.of());
-            Set<TableId> asked = new HashSet<>();
+            asked.clear();
             uncaptured.clear();
             for (int i = 0; i < all.size(); i++) {
                 for (ForeignKey key : all.get(i).foreignKeys()) {

@@ -1,5 +1,9 @@
 package io.cdckit.source.internal.follow;
 
+import io.cdckit.model.TableDefinition;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.RowKey;
 import io.cdckit.model.TableId;
@@ -24,9 +28,16 @@ import org.jspecify.annotations.Nullable;
 final class Copies {
     private static final int MOST_STALE_KEYS = 100_000;
 
+    /** Where the log catches up with the next range of a table. */
+    private record CatchUp(LogOffset at, TableId table) {}
+
+    /** The keys at which a table's ranges turn from in step to not, or back. They are few. */
+    private record Sieve(ChunkKey key, List<RowKey> bounds) {}
+
     private final Map<TableId, TableCopy> copies = new LinkedHashMap<>();
     private final Map<TableId, Set<RowKey>> stale = new HashMap<>();
-    private @Nullable LogOffset nextCatchUp;
+    private final Map<TableId, Sieve> sieves = new HashMap<>();
+    private final Queue<CatchUp> catchUps = new PriorityQueue<>(Comparator.comparing(CatchUp::at));
     private @Nullable List<TableCopy> copyList;
     private @Nullable List<RowKey> staleList;
 
@@ -59,18 +70,19 @@ final class Copies {
         } else {
             copies.put(copy.table(), copy);
         }
-        for (Range range : copy.ranges()) {
-            LogOffset until = range.aheadUntil();
-            if (until != null && (nextCatchUp == null || until.isBefore(nextCatchUp))) {
-                nextCatchUp = until;
-            }
-        }
+        sieves.remove(copy.table());
+        copy.ranges().stream()
+                .map(Range::aheadUntil)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .ifPresent(at -> catchUps.add(new CatchUp(at, copy.table())));
     }
 
     void remove(TableId table) {
         copyList = null;
         copies.remove(table);
-        forgetStale(table);
+ sieves.remove(table);
+ forgetStale(table);
     }
 
     /** Notes that rows of the table changed unseen. Says whether that is news. */
@@ -88,9 +100,12 @@ final class Copies {
      * is ahead of the log can hold them.
      */
     List<RowKey> reached(LogOffset offset) {
-        if (nextCatchUp != null && !offset.isBefore(nextCatchUp)) {
-            nextCatchUp = null;
-            List.copyOf(copies.values()).forEach(copy -> put(copy.reached(offset)));
+        while (!catchUps.isEmpty() && !offset.isBefore(catchUps.element().at())) {
+            TableCopy copy = copies.get(catchUps.remove().table());
+            TableCopy reached = copy == null ? null : copy.reached(offset);
+            if (reached != null && !reached.equals(copy)) {
+                put(reached);
+            }
         }
         if (stale.isEmpty()) {
             return List.of();
@@ -118,16 +133,9 @@ final class Copies {
         if (images.isEmpty()) {
             return rows;
         }
-        // Only the bounds at which the answer changes matter, and they are few.
-        List<Range> ranges = copy.ranges();
-        List<RowKey> bounds = new ArrayList<>();
-        for (int i = 1; i < ranges.size(); i++) {
-            if (ranges.get(i).inStep() != ranges.get(i - 1).inStep()) {
-                bounds.add(Objects.requireNonNull(ranges.get(i - 1).upTo()));
-            }
-        }
-        int[] places = new ChunkKey(images.get(0).definition()).locateRows(server, images, bounds);
-        int inStep = ranges.get(0).inStep() ? 0 : 1;
+        Sieve sieve = sieves.computeIfAbsent(copy.table(), table -> sieve(copy, images.get(0).definition()));
+        int[] places = sieve.key().locateRows(server, images, sieve.bounds());
+        int inStep = copy.ranges().get(0).inStep() ? 0 : 1;
         List<Row> sifted = new ArrayList<>(rows.size());
         int next = 0;
         for (Row row : rows) {
@@ -141,6 +149,17 @@ final class Copies {
             }
         }
         return sifted;
+    }
+
+    private static Sieve sieve(TableCopy copy, TableDefinition definition) {
+        List<Range> ranges = copy.ranges();
+        List<RowKey> bounds = new ArrayList<>();
+        for (int i = 1; i < ranges.size(); i++) {
+            if (ranges.get(i).inStep() != ranges.get(i - 1).inStep()) {
+                bounds.add(Objects.requireNonNull(ranges.get(i - 1).upTo()));
+            }
+        }
+        return new Sieve(new ChunkKey(definition), bounds);
     }
 
     private void noteStale(TableId table, @Nullable RowImage gone, @Nullable RowImage there) {

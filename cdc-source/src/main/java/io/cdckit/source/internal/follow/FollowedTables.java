@@ -1,5 +1,8 @@
 package io.cdckit.source.internal.follow;
 
+import io.cdckit.source.internal.log.RowDecoder.Row;
+import io.cdckit.ddl.MySqlText;
+import java.util.LinkedHashMap;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import io.cdckit.connect.TablePattern;
@@ -32,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The captured tables at the log's present place, and what each DDL statement makes of them. */
 final class FollowedTables {
-    private static final Pattern IF_NOT_EXISTS = Pattern.compile("(?i)\\bEXISTS\\b");
+    private static final Pattern CONDITIONAL = Pattern.compile("(?i)\\bEXISTS\\b");
 
     private final SourceServer server;
     private final TablePattern pattern;
@@ -41,6 +44,7 @@ final class FollowedTables {
     private final Set<TableId> followed;
     private final Copies copies;
     private final DdlHistory history;
+ private final LostLabels labels;
     private final Map<TableId, TableDefinition> derived = new HashMap<>();
     private @Nullable List<TableId> followedList;
 
@@ -53,6 +57,7 @@ final class FollowedTables {
         this.followed = new LinkedHashSet<>(state.followed());
         this.copies = new Copies(state);
         this.history = new DdlHistory(server);
+ this.labels = new LostLabels(server);
     }
 
     /** Lets go of tables that have left the pattern, and plans a copy of those that joined it. */
@@ -156,6 +161,20 @@ final class FollowedTables {
         return definition;
     }
 
+    /** Says whether the rows showed their definition's labels to be wrong, which is now mended. */
+    boolean mendLabels(TableDefinition definition, List<Row> rows, LogOffset transaction)
+            throws SQLException {
+        TableDefinition mended = labels.recover(definition, rows, transaction);
+        if (mended == null || catalog.get(definition.id()) != definition) {
+            return false;
+        }
+        catalog.put(mended);
+        if (mayCopy) {
+            awaitCopy(definition.id(), true); // A replica's column lacks the label too.
+        }
+        return true;
+    }
+
     /** Stops the job if a statement that stands for row changes may have reached our tables. */
     void refuseIfOurs(LoggedStatement statement) throws SQLException {
         String text = Statements.text(server, statement);
@@ -175,11 +194,12 @@ final class FollowedTables {
     }
 
     /**
-     * Follows a statement, and returns the changes to send.
+     * Follows a statement, and returns the changes to send by their number in the statement. That
+     * number does not depend on which others are sent, so a replay gives each the same position.
      *
      * @param touched is told each captured table that the statement concerns
      */
-    List<TableChange> apply(
+    Map<Integer, TableChange> apply(
             LoggedStatement statement, LogOffset transaction, Consumer<TableId> touched)
             throws SQLException, IOException {
         String text = Statements.text(server, statement);
@@ -193,17 +213,18 @@ final class FollowedTables {
             Throwables.throwIfInstanceOf(failure, SQLException.class);
             throw (IOException) failure;
         }
-        // MySQL also logs a CREATE TABLE IF NOT EXISTS that did nothing, but not as atomic DDL.
-        boolean surelyCreates = statement.atomic() || !IF_NOT_EXISTS.matcher(text).find();
-        List<TableChange> sent = new ArrayList<>();
-        for (TableChange change : changes) {
+        // MySQL also logs an IF EXISTS or IF NOT EXISTS that did nothing, but not as atomic DDL.
+        boolean surelyActs = statement.atomic() || !CONDITIONAL.matcher(text).find();
+        Map<Integer, TableChange> sent = new LinkedHashMap<>();
+        for (int i = 0; i < changes.size(); i++) {
+            TableChange change = changes.get(i);
             touched.accept(change.table());
             touched.accept(nameAfter(change));
             derived.remove(change.table());
             derived.remove(nameAfter(change));
-            SchemaChange result = follow(change, surelyCreates, statement.sqlMode());
+            SchemaChange result = follow(change, surelyActs, statement.sqlMode());
             if (result != null) {
-                sent.add(new TableChange(change.table(), result));
+                sent.put(i, new TableChange(change.table(), result));
             }
         }
         return sent;
@@ -219,13 +240,13 @@ final class FollowedTables {
         }
     }
 
-    private @Nullable SchemaChange follow(TableChange named, boolean surelyCreates, long sqlMode) {
+    private @Nullable SchemaChange follow(TableChange named, boolean surelyActs, long sqlMode) {
         TableId table = named.table();
         SchemaChange change = named.change();
         SchemaAction first = change.actions().isEmpty() ? null : change.actions().get(0);
         boolean existed = followed.contains(table);
         if (first instanceof SchemaAction.CreateTable create) {
-            if (existed && !surelyCreates) {
+            if (existed && !surelyActs) {
                 return null;
             }
             follow(table);
@@ -239,7 +260,7 @@ final class FollowedTables {
                 || change.actions()
                         .contains(new SchemaAction.RenameTable(nameAfter(named), false))) {
             forget(table);
-            return known ? change : null;
+            return known ? change : existed || surelyActs ? vacated(table, change) : null;
         }
         TableId name = nameAfter(named);
         if (first instanceof SchemaAction.TruncateTable && (copy == null || copy.started())) {
@@ -254,12 +275,25 @@ final class FollowedTables {
         if (spoils(change, copy)
                 || (mayCopy && (!known || UnloggedChanges.follow(change, sqlMode)))) {
             awaitCopy(name, known);
-            return known ? withCopyAgain(change) : null;
+            return known ? withCopyAgain(change) : name.equals(table) ? null : vacated(table, change);
         }
         if (copy != null) {
             copies.put(copy.renamed(name));
         }
         return change;
+    }
+
+    /**
+     * A table that the stream does not know gives up its name. That is sent all the same, as a
+     * drop: an attempt that failed may have copied the table into a sink outside Flink.
+     */
+    private static SchemaChange vacated(TableId table, SchemaChange change) {
+        return new SchemaChange(
+                "DROP TABLE IF EXISTS " + MySqlText.name(table),
+                List.of(new SchemaAction.DropTable()),
+                change.before(),
+                null,
+                null);
     }
 
     /** Whether what was sent of an unfinished copy cannot be carried through the change. */

@@ -68,6 +68,7 @@ public final class LogFollower implements Closeable {
     private int batchTransactions;
     private long commitMicros;
     private boolean snapshotFinished;
+ private boolean midStatement;
     private LogState.@Nullable Partial partial;
     private LogState.@Nullable Tables beforeStatement;
     private @Nullable LogOffset delivered;
@@ -112,7 +113,9 @@ public final class LogFollower implements Closeable {
             }
             deliver();
         } catch (LogFault fault) {
-            deliver(); // all that came before
+            if (!midStatement) {
+                deliver(); // all that came before
+            }
             throw fault.at(log.offset().file(), log.offset().offset());
         }
     }
@@ -161,6 +164,10 @@ public final class LogFollower implements Closeable {
         if (definition != null) {
             RowDecoder decoder = event.table().decoder(definition, server.collations());
             List<Row> logged = decoder.decode(event);
+            if (tables.mendLabels(definition, logged, open.begin().offset())) {
+                rows(open, event);
+                return;
+            }
             TableCopy copy = tables.copies().get(definition.id());
             List<Row> sent =
                     copy == null || copy.inStep()
@@ -183,11 +190,20 @@ public final class LogFollower implements Closeable {
             return;
         }
         // A restore inside a CREATE TABLE ... SELECT reads the statement again.
-        beforeStatement = beforeStatement != null ? beforeStatement : tables.state();
+        if (statement.inTransaction() && beforeStatement == null) {
+            beforeStatement = tables.state();
+        }
+        midStatement = true;
         open.add(
-                tables.apply(statement, open.begin().offset(), recopier::altered),
+                tables.apply(statement, open.begin().offset(), this::altered),
                 statement.startMicros());
-        cascades.definitionsChanged();
+        midStatement = false;
+        cascades.statementRan();
+    }
+
+    private void altered(TableId table) {
+        recopier.altered(table);
+        cascades.definitionChanged(table);
     }
 
     private void rollBack(OpenTransaction open, @Nullable String savepoint) {

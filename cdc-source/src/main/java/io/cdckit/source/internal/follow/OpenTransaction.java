@@ -93,13 +93,12 @@ final class OpenTransaction {
     }
 
     /** Adds what one statement did. Only a {@code CREATE TABLE ... SELECT} has rows after it. */
-    void add(List<TableChange> changes, long startMicros) {
+    void add(Map<Integer, TableChange> changes, long startMicros) {
         long micros = Math.min(startMicros, begin.commitMicros());
-        for (int i = 0; i < changes.size() && ordinal >= sent; i++) {
-            TableChange change = changes.get(i);
-            held.add(
+        if (ordinal >= sent) {
+            changes.forEach((i, change) -> held.add(
                     DataChangeInfo.ddl(change.table(), change.change())
-                            .with(null, position(ordinal + i), micros, readMillis, 0));
+                            .with(null, position(ordinal + i), micros, readMillis, 0)));
         }
         ordinal++;
     }

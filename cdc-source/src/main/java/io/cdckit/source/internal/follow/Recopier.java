@@ -144,7 +144,7 @@ final class Recopier implements Closeable {
         TableCopy copy = tables.copies().get(table);
         if (sent.starts() || copy == null) {
             tables.catalog().put(definition);
-            cascades.definitionsChanged();
+            cascades.definitionChanged(table);
             copy = new TableCopy(table, true, List.of(new Range(null, false, null)), false, false);
         }
         copy = copy.sentUpTo(sent.upTo());

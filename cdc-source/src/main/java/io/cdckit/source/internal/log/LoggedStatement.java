@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A statement that was logged as text, with the settings of the connection that ran it.
  *
  * @param sql the text, in the character set of {@code clientCollation}
+ * @param inTransaction whether more of its transaction follows it
  * @param changesRows whether it stands for row changes, as under {@code binlog_format=STATEMENT}
  * @param atomic whether it committed a change to the data dictionary along with the log entry
  * @param schemaCollation the id of the collation that a new database gets
@@ -16,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record LoggedStatement(
         byte[] sql,
         String database,
-        boolean changesRows,
-        boolean atomic,
+        boolean inTransaction, boolean changesRows, boolean atomic,
         long startMicros,
         long sqlMode,
         int clientCollation,
@@ -69,9 +69,7 @@ public record LoggedStatement(
                 inTransaction && !start.equals("CREATE ") && !start.startsWith("DROP ");
         return new LoggedStatement(
                 sql,
-                database,
-                changesRows,
-                atomic,
+                database, inTransaction, changesRows, atomic,
                 seconds * 1_000_000 + micros,
                 sqlMode,
                 client,

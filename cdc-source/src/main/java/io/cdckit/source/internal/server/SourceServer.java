@@ -1,5 +1,6 @@
 package io.cdckit.source.internal.server;
 
+import io.cdckit.ddl.MySqlText;
 import com.google.common.collect.MapMaker;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
@@ -67,6 +68,8 @@ public final class SourceServer implements LogStream.Files, Closeable {
     private final boolean commitsInOrder;
     private @Nullable Collations collations;
     private @Nullable DdlSession ddlSession;
+ private @Nullable TableDefinition lastHeld;
+ private String lastText = "";
 
     public SourceServer(Database database, int replicaId) throws SQLException {
         this.database = database;
@@ -162,6 +165,24 @@ public final class SourceServer implements LogStream.Files, Closeable {
     /** A table's definition now, or null if there is no such table. */
     public @Nullable TableDefinition definition(TableId table) throws SQLException {
         return Definitions.read(connection, table);
+    }
+
+    /**
+     * The same, for a table that the open transaction holds. While its chunks follow each other,
+     * the definition is read again only if its text changes: reading one can take a table scan.
+     */
+    public @Nullable TableDefinition heldDefinition(TableId table) throws SQLException {
+        if (lastHeld == null || !lastHeld.id().equals(table) || !lastText.equals(text(table))) {
+            lastHeld = definition(table);
+            lastText = lastHeld == null ? "" : text(table);
+        }
+        return lastHeld;
+    }
+
+    private String text(TableId table) throws SQLException {
+        return query("SHOW CREATE TABLE " + MySqlText.name(table), row -> row.getString(2))
+                .get(0)
+                .replaceFirst("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+", "$1");
     }
 
     /** Whether a transaction sees the table as of one moment. */
