@@ -33,7 +33,11 @@ final class AlterReader {
     }
 
     List<Ddl> read(Cursor in) {
-        List<Cursor> clauses = in.until(LAST_CLAUSES).list();
+        Cursor head = in.until(LAST_CLAUSES);
+        Cursor conversion = head.copy();
+        conversion.until("CONVERT TO");
+        List<Cursor> clauses =
+                new Cursor(head.rest(), in.session().withConversion(!conversion.done())).list();
         // First, so that the new name is known even if another clause is not understood.
         clauses.removeIf(this::renameTable);
         boolean ordering = false;
@@ -45,9 +49,7 @@ final class AlterReader {
         }
         SchemaAction.ChangeCharset charset = options.charsetChange(in.session());
         if (charset != null) {
-            if (charset.convert()) {
-                actions.replaceAll(AlterReader::withoutCharset);
-            }
+
             actions.add(charset);
         }
         if (options.discardsRows()) {
@@ -64,24 +66,6 @@ final class AlterReader {
             actions.add(new SchemaAction.RenameTable(newName, true));
         }
         return List.of(new Ddl.Alter(table, actions));
-    }
-
-    /** {@code CONVERT TO} overrides the character sets that its own statement declares. */
-    private static SchemaAction withoutCharset(SchemaAction action) {
-        if (action instanceof SchemaAction.AddColumn add) {
-            return new SchemaAction.AddColumn(withoutCharset(add.column()), add.placement());
-        }
-        return action instanceof SchemaAction.ModifyColumn modify
-                ? new SchemaAction.ModifyColumn(
-                        modify.from(), withoutCharset(modify.column()), modify.placement())
-                : action;
-    }
-
-    private static Column withoutCharset(Column column) {
-        String charset = column.type().charset();
-        return charset == null || charset.equals(Charsets.BINARY)
-                ? column
-                : column.withType(column.type().withCharset(null, null));
     }
 
     private boolean renameTable(Cursor clause) {

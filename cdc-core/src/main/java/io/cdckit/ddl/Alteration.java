@@ -156,6 +156,12 @@ final class Alteration {
             } else if (action instanceof ModifyColumn modify) {
                 Slot slot = target(action, modify.from());
                 slot.column = modify.column();
+                if (convert && charset != null) {
+                    ColumnType was = before.columns().get(before.require(modify.from())).type();
+                    slot.column =
+                            slot.column.withType(
+                                    Types.redeclared(was, slot.column.type(), charset));
+                }
                 slot.declared = true;
             }
         }

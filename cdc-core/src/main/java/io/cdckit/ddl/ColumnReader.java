@@ -273,7 +273,11 @@ final class ColumnReader {
         if (Charsets.ANY_BIN.equals(declared)) {
             return type.withLabels(labels(null)).withCharset(null, declared);
         }
-        return Types.inCharset(type.withLabels(labels(Charsets.of(declared))), declared);
+        ColumnType labelled = type.withLabels(labels(Charsets.of(declared)));
+        // CONVERT TO overrides the character sets that its own statement declares.
+        return session.converts() && !Charsets.BINARY.equals(declared)
+                ? labelled.withCharset(null, null)
+                : Types.inCharset(labelled, declared);
     }
 
     private List<String> labels(@Nullable String labelCharset) {

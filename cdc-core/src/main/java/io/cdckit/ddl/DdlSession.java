@@ -47,6 +47,7 @@ public final class DdlSession {
     private String utf8mb4Collation = "utf8mb4_0900_ai_ci";
     private int lowerCaseTableNames;
     private int serverVersion = 80499;
+    private boolean converts;
 
     private DdlSession() {}
 
@@ -161,6 +162,15 @@ public final class DdlSession {
         return with(copy -> copy.serverVersion = value);
     }
 
+    /** Sets whether the statement being read has a {@code CONVERT TO}. */
+    DdlSession withConversion(boolean value) {
+        return with(copy -> copy.converts = value);
+    }
+
+    boolean converts() {
+        return converts;
+    }
+
     private DdlSession with(Consumer<DdlSession> change) {
         DdlSession copy = new DdlSession();
         copy.database = database;
@@ -173,6 +183,7 @@ public final class DdlSession {
         copy.utf8mb4Collation = utf8mb4Collation;
         copy.lowerCaseTableNames = lowerCaseTableNames;
         copy.serverVersion = serverVersion;
+        copy.converts = converts;
         change.accept(copy);
         return copy;
     }

@@ -189,8 +189,50 @@ final class Types {
         if (size < 0 || from == null || to == null) {
             return inCharset(type.withCharset(null, null), collation);
         }
-        long bytes = CAPACITIES[size] / Charsets.maxBytes(from) * Charsets.maxBytes(to);
-        return inCharset(ColumnType.of(sized(TEXTS, bytes)), collation);
+        return inCharset(ColumnType.of(sized(TEXTS, room(type, to))), collation);
+    }
+
+    /**
+     * The type of a column that is declared anew beside {@code CONVERT TO}. MySQL sizes a {@code
+     * TEXT} with no length by the old column, whatever the statement says.
+     */
+    static ColumnType redeclared(ColumnType old, ColumnType type, String charset) {
+        if (!isLarge(type)
+                || type.name() == MySqlType.LONGTEXT
+                || type.name() == MySqlType.LONGBLOB) {
+            return type;
+        }
+        // It does the same to a BLOB, and whether that had a length is no longer known here.
+        checkArgument(
+                type.kind() == ValueKind.TEXT
+                        || type.name() == sized(BLOBS, room(old, Charsets.BINARY)),
+                "Beside CONVERT TO, MySQL may choose a BLOB's size itself. Declare the column again with MODIFY.");
+        return type.kind() == ValueKind.TEXT
+                        && type.length() == UNSPECIFIED
+                        && type.charset() == null
+                ? ColumnType.of(sized(TEXTS, room(old, charset)))
+                        .withCharset(null, type.collation())
+                : type;
+    }
+
+    /** The bytes that MySQL thinks a column's values need in another character set. */
+    private static long room(ColumnType type, String charset) {
+        long units =
+                switch (type.name()) {
+                    case TINYTEXT, TEXT, MEDIUMTEXT, LONGTEXT ->
+                            CAPACITIES[TEXTS.indexOf(type.name())];
+                    case TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB ->
+                            CAPACITIES[BLOBS.indexOf(type.name())];
+                    case CHAR, VARCHAR, BINARY, VARBINARY -> type.length();
+                    case ENUM -> type.labels().stream().mapToInt(String::length).max().orElse(0);
+                    case SET -> String.join(",", type.labels()).length();
+                    default ->
+                            type.kind() == ValueKind.JSON || type.kind() == ValueKind.GEOMETRY
+                                    ? CAPACITIES[CAPACITIES.length - 1]
+                                    : 0;
+                };
+        String from = type.charset();
+        return units / (from == null ? 1 : Charsets.maxBytes(from)) * Charsets.maxBytes(charset);
     }
 
     private static MySqlType sized(List<MySqlType> family, long bytes) {

@@ -134,7 +134,7 @@ public final class MySqlCharsets {
             if (lead < 0x81 || longest == 1 || (shiftJis && lead >= 0xA0 && lead < 0xE0)) {
                 return 1;
             }
-            if (longest == 3 && lead < 0xA1 && lead != 0x8E) {
+            if (longest == 3 && (lead < 0xA1 || lead == 0xFF) && lead != 0x8E) {
                 return lead == 0x8F ? 3 : 1;
             }
             return longest == 4 && at + 1 < end && bytes[at + 1] >= '0' && bytes[at + 1] <= '9'

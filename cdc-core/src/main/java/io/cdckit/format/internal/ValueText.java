@@ -24,8 +24,8 @@ public final class ValueText {
     /** MySQL leaves plain notation past this many zeros. */
     private static final int PLAIN_DIGITS = 15;
 
-    /** It also does so past this many characters, not counting the sign. */
-    private static final int PLAIN_WIDTH = 23;
+    /** It also does so past this many characters, the sign included. */
+    private static final int PLAIN_WIDTH = 24;
 
     private ValueText() {}
 
@@ -96,7 +96,7 @@ public final class ValueText {
         int point = digits.precision() - digits.scale();
         if (point > -PLAIN_DIGITS
                 && (point <= PLAIN_DIGITS || digits.scale() > 0)
-                && digits.abs().toPlainString().length() <= PLAIN_WIDTH) {
+                && digits.toPlainString().length() <= PLAIN_WIDTH) {
             return digits.toPlainString();
         }
         return digits.scaleByPowerOfTen(1 - point).toPlainString() + "e" + (point - 1);
