@@ -49,6 +49,12 @@ public final class CdcDeserializer<T> implements DebeziumDeserializationSchema<T
         this.asRecord = asRecord;
     }
 
+    /** A worker's class path may differ from the client's. */
+    private Object readResolve() {
+        Clashes.refuse();
+        return this;
+    }
+
     /** Yields the model. */
     public static CdcDeserializer<DataChangeInfo> model() {
         return of(Formats.model());
@@ -61,12 +67,14 @@ public final class CdcDeserializer<T> implements DebeziumDeserializationSchema<T
 
     /** Yields a format. For a transform before it, pass {@code transform.into(format)}. */
     public static <T> CdcDeserializer<T> of(ChangeFormat<T> format) {
+        Clashes.refuse();
         ClosureCleaner.clean(format, ClosureCleanerLevel.RECURSIVE, true);
         return new CdcDeserializer<>(format, null);
     }
 
     /** Yields each {@code SourceRecord} as text, for debugging. No transform can mask it. */
     public static DebeziumDeserializationSchema<String> raw() {
+        Clashes.refuse();
         return new RawDeserializer();
     }
 

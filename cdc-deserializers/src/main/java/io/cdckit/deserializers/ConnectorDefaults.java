@@ -38,8 +38,7 @@ public final class ConnectorDefaults {
 
         properties.setProperty("database.history", DdlGuard.class.getName());
         // A start in the past can meet rows of a table that is gone. On "fail" the connector
-        // swallows
-        // the error, and from then on ignores the rows of every table.
+        // swallows the error, and from then on ignores the rows of every table.
         properties.setProperty("inconsistent.schema.handling.mode", "warn");
         // A snapshot chunk and a lone commit both wait out one poll, which is 500 ms by default.
         // Each poll spins for a millisecond, so a shorter one would keep an idle job busy.

@@ -36,15 +36,8 @@ final class Connector implements AutoCloseable {
                         + " (id INT PRIMARY KEY); INSERT INTO "
                         + SENTINEL
                         + " VALUES (0)");
-        MySqlSourceBuilder<DataChangeInfo> builder =
-                Connector.<DataChangeInfo>builder(databases).deserializer(CdcDeserializer.model());
         StreamExecutionEnvironment env = LocalJob.environment(1);
-        changes =
-                Collected.from(
-                        env.fromSource(
-                                settings.apply(builder).build(),
-                                WatermarkStrategy.noWatermarks(),
-                                "mysql"));
+        changes = read(databases, settings, env);
         job = LocalJob.start(env);
         try {
             awaitMark();
@@ -53,6 +46,18 @@ final class Connector implements AutoCloseable {
             job.close();
             throw e;
         }
+    }
+
+    /** Adds a source of all tables of the databases to a job. */
+    static Collected<DataChangeInfo> read(
+            List<TestDatabase> databases, Settings settings, StreamExecutionEnvironment env) {
+        MySqlSourceBuilder<DataChangeInfo> builder =
+                Connector.<DataChangeInfo>builder(databases).deserializer(CdcDeserializer.model());
+        return Collected.from(
+                env.fromSource(
+                        settings.apply(builder).build(),
+                        WatermarkStrategy.noWatermarks(),
+                        "mysql"));
     }
 
     /** Stock settings but for a short poll, and for these pairs of Debezium's names and values. */

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cdckit.format.ConversionException;
+import io.cdckit.model.DataChangeInfo;
 import io.cdckit.testkit.CaseFile;
+import io.cdckit.testkit.Collected;
+import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,13 +54,61 @@ class ConnectorLimitsITCase {
         List<CaseFile> cases =
                 List.of(
                         modify,
+                        reordering(
+                                "invisible",
+                                "ALTER TABLE t MODIFY b INT AFTER id, ALTER a SET INVISIBLE"),
+                        reordering(
+                                "unenforced",
+                                "ALTER TABLE t MODIFY b INT AFTER id, ADD CHECK (a > 0) NOT ENFORCED"),
+                        reordering(
+                                "unlogged",
+                                "SET sql_log_bin = 0; ALTER TABLE t MODIFY b INT AFTER id; SET sql_log_bin = 1"),
                         CaseFile.named("create-if-not-exists-like"),
                         CaseFile.named("convert-character-set"));
 
         assertThat(ValueCases.wrongValues(cases, Connector.stock()))
                 .containsEntry("modify t.n#1", "0")
+                .containsEntry("invisible t.a#1", "20")
+                .containsEntry("unenforced t.a#1", "20")
+                .containsEntry("unlogged t.a#1", "20")
                 .containsEntry("create-if-not-exists-like ledger.debit#2", "2")
                 .containsKey("convert-character-set converted.title#3");
+    }
+
+    private static CaseFile reordering(String name, String ddl) {
+        return new CaseFile(
+                name,
+                "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT)",
+                ddl + "; INSERT INTO t (id, a, b) VALUES (1, 10, 20)");
+    }
+
+    /** A second source, which passes over such a table, shows when the rows should have come. */
+    @Test
+    void onStockSettingsATableThatCannotBeParsedSilencesAllOthers() throws Exception {
+        try (TestDatabase database = LocalMySql.shared().createDatabase("silenced")) {
+            database.execute("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
+            StreamExecutionEnvironment env = LocalJob.environment(1);
+            Collected<DataChangeInfo> stock =
+                    Connector.read(List.of(database), Connector.stock(), env);
+            Collected<DataChangeInfo> control =
+                    Connector.read(
+                            List.of(database),
+                            Connector.stock("inconsistent.schema.handling.mode", "warn"),
+                            env);
+            try (LocalJob job = LocalJob.start(env)) {
+                job.await("the snapshots", () -> stock.size() + control.size() == 2);
+                database.execute("INSERT INTO t VALUES (2)");
+                job.await("the logs", () -> stock.size() + control.size() == 4);
+                database.execute(
+                        "CREATE TABLE u (id INT PRIMARY KEY, CHECK (id > 0) NOT ENFORCED); INSERT INTO u VALUES (1)");
+                for (int id = 3; id < 10; id++) {
+                    int rows = id;
+                    database.execute("INSERT INTO t VALUES (" + id + ")");
+                    job.await("the row", () -> control.size() == rows);
+                }
+            }
+            assertThat(stock.size()).isEqualTo(2);
+        }
     }
 
     @Test
@@ -75,7 +127,9 @@ class ConnectorLimitsITCase {
                 CREATE TABLE not_captured.t (id INT, CHECK (id > 0) NOT ENFORCED);
                 INSERT INTO not_captured.t VALUES (1);
                 DROP DATABASE not_captured;
-                INSERT INTO t VALUES (1, '咖啡 ☕'); INSERT INTO u VALUES (1)""");
+                INSERT INTO t VALUES (1, '咖啡 ☕'); INSERT INTO u VALUES (1);
+                        ALTER TABLE u ADD a INT COMMENT 'create if not exists', ADD b INT AFTER id;
+                        ALTER TABLE u CHANGE a c INT FIRST, DROP b""");
 
         assertThat(ValueCases.wrongValues(List.of(harmless), Connector.MENDED)).isEmpty();
     }
@@ -107,6 +161,7 @@ class ConnectorLimitsITCase {
                 "DO 1 | CREATE TABLE t (id INT PRIMARY KEY, n INT, CHECK (n > 0) NOT ENFORCED); INSERT INTO t VALUES (1, 2) | would lose its rows",
                 "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT) | ALTER TABLE t MODIFY b INT FIRST, ALTER a SET INVISIBLE | wrong columns",
                 "CREATE TABLE t (id INT PRIMARY KEY, a INT); CREATE TABLE u (id INT PRIMARY KEY, b INT) | CREATE TABLE IF NOT EXISTS t LIKE u | changed nothing",
+                "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT) | ALTER TABLE t RENAME COLUMN a TO b, RENAME COLUMN b TO a | misreads the statement",
                 "CREATE TABLE t (id INT PRIMARY KEY, s TEXT) CHARSET latin1 | ALTER TABLE t CONVERT TO CHARACTER SET utf8mb4 | would garble"
             })
     void someDefinitionsFailTheJob(String before, String live, String error) {

@@ -15,7 +15,6 @@ import io.cdckit.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -253,13 +252,7 @@ class SchemaRecordsITCase {
 
     private static Collected<DataChangeInfo> read(
             TestDatabase database, StreamExecutionEnvironment env) {
-        var builder =
-                Connector.MENDED.apply(
-                        Connector.<DataChangeInfo>builder(List.of(database))
-                                .deserializer(CdcDeserializer.model()));
-        return Collected.from(
-                env.fromSource(builder.build(), WatermarkStrategy.noWatermarks(), "mysql")
-                        .uid("mysql"));
+        return Connector.read(List.of(database), Connector.MENDED, env);
     }
 
     private static String describe(DataChangeInfo change) {

@@ -3,8 +3,13 @@ package io.cdckit.deserializers.internal;
 import io.cdckit.connect.SetupException;
 import io.cdckit.ddl.DdlParser;
 import io.cdckit.ddl.DdlSession;
+import io.cdckit.ddl.Definitions;
 import io.cdckit.ddl.TableChange;
+import io.cdckit.model.ColumnType;
+import io.cdckit.model.MySqlType;
 import io.cdckit.model.SchemaAction;
+import io.cdckit.model.SchemaChange;
+import io.cdckit.model.TableDefinition;
 import io.debezium.connector.mysql.antlr.MySqlAntlrDdlParser;
 import io.debezium.pipeline.spi.Offsets;
 import io.debezium.relational.Column;
@@ -12,6 +17,7 @@ import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.Tables;
 import io.debezium.relational.history.TableChanges;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -52,23 +58,74 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
             TableChanges understood) {
         boolean skipped = understood == null || !understood.iterator().hasNext();
         for (TableChange change : DdlParser.parse(statement, DdlSession.of(database))) {
-            TableId table = new TableId(change.table().database(), null, change.table().table());
-            for (SchemaAction action : change.change().actions()) {
-                String harm =
-                        captured.isIncluded(table) ? harm(table, action, statement, skipped) : null;
-                if (harm != null) {
-                    throw new SetupException(
-                            "Flink CDC cannot follow the DDL on %s at %s:%s: it %s. Read this table with MySqlCdc, or start the job again with no state, from a new snapshot."
-                                    .formatted(
-                                            table,
-                                            position.get("file"),
-                                            position.get("pos"),
-                                            harm));
-                }
+            TableId table = id(change.table());
+            String harm = captured.isIncluded(table) ? harm(table, change.change(), skipped) : null;
+            if (harm != null) {
+                throw new SetupException(
+                        "Flink CDC cannot follow the DDL on %s at %s:%s: it %s. Read this table with MySqlCdc, or start the job again with no state, from a new snapshot."
+                                .formatted(table, position.get("file"), position.get("pos"), harm));
             }
         }
         previous = current.clone();
         super.record(source, position, database, schema, statement, understood);
+    }
+
+    private static TableId id(io.cdckit.model.TableId table) {
+        return new TableId(table.database(), null, table.table());
+    }
+
+    private @Nullable String harm(TableId id, SchemaChange change, boolean skipped) {
+        TableId renamed = id;
+        for (SchemaAction action : change.actions()) {
+            String harm = harm(id, action, change.statement(), skipped);
+            if (harm != null) {
+                return harm;
+            }
+            renamed = action instanceof SchemaAction.RenameTable rename ? id(rename.to()) : renamed;
+        }
+        Table before = previous.forTable(id);
+        Table after = current.forTable(renamed);
+        List<SchemaAction> actions =
+                change.actions().stream().filter(DdlGuard::changesColumns).toList();
+        return before == null
+                        || after == null
+                        || actions.isEmpty()
+                        || folded(after.retrieveColumnNames())
+                                .equals(folded(expected(before, actions)))
+                ? null
+                : "misreads the statement, and would put values into the wrong columns";
+    }
+
+    /**
+     * The columns after a statement. Debezium applies clauses one by one, and so loses a column
+     * when two names swap. Actions that do not fit the table are those of a statement that a
+     * restore reads again, which must change nothing.
+     */
+    private static List<String> expected(Table before, List<SchemaAction> actions) {
+        List<String> names = before.retrieveColumnNames();
+        TableDefinition outline =
+                TableDefinition.builder(new io.cdckit.model.TableId("", ""))
+                        .columns(
+                                names.stream()
+                                        .map(
+                                                name ->
+                                                        io.cdckit.model.Column.of(
+                                                                name,
+                                                                ColumnType.of(MySqlType.INT),
+                                                                true))
+                                        .toList())
+                        .build();
+        try {
+            return Definitions.apply(outline, actions).columns().stream()
+                    .map(io.cdckit.model.Column::name)
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            return names;
+        }
+    }
+
+    private static List<String> folded(List<String> names) {
+        return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     }
 
     private @Nullable String harm(
@@ -78,7 +135,9 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
         boolean created =
                 action instanceof SchemaAction.CreateTable
                         || action instanceof SchemaAction.ReplaceTable;
-        if (before != null
+        boolean unparsed = action instanceof SchemaAction.Unparsed;
+        if ((created || unparsed)
+                && before != null
                 && after != null
                 && IF_NOT_EXISTS.matcher(statement).find()
                 && !before.columns().equals(after.columns())) {
@@ -87,7 +146,7 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
         if (created && after == null) {
             return "cannot read the table's definition, and would lose its rows";
         }
-        if (skipped && before != null && changesColumns(action)) {
+        if (skipped && before != null && (unparsed || changesColumns(action))) {
             return "cannot parse the statement, and would put values into the wrong columns";
         }
         if (action instanceof SchemaAction.ChangeCharset change
@@ -103,8 +162,7 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
         return action instanceof SchemaAction.AddColumn
                 || action instanceof SchemaAction.DropColumn
                 || action instanceof SchemaAction.ModifyColumn
-                || action instanceof SchemaAction.RenameColumn
-                || action instanceof SchemaAction.Unparsed;
+                || action instanceof SchemaAction.RenameColumn;
     }
 
     /** The two UTF-8 sets read alike. Labels are not stored as text. */
