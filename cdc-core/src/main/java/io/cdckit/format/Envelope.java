@@ -2,6 +2,7 @@ package io.cdckit.format;
 
 import static java.util.Objects.requireNonNull;
 
+import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import io.cdckit.format.internal.JsonRowWriter;
 import io.cdckit.format.internal.JsonRowWriter.ValueWriter;
 import io.cdckit.format.internal.TextBuffer;
@@ -57,15 +58,27 @@ abstract class Envelope {
                 constants(table).stream().map(String::toCharArray).toArray(char[][]::new));
     }
 
-    /** The message for a row or schema change, valid until the next call. */
-    final TextBuffer message(DataChangeInfo change) {
-        out.clear();
-        if (change.operation().isRow()) {
-            writeRow(change, layouts.get(change.row().definition()));
-        } else {
-            writeDdl(change, requireNonNull(change.schemaChange()));
+    /** The message for a row or schema change, in the form that {@code finish} gives it. */
+    final <T> T message(DataChangeInfo change, Function<TextBuffer, T> finish) {
+        try {
+            out.clear();
+            if (change.operation().isRow()) {
+                writeRow(change, layouts.get(change.row().definition()));
+            } else {
+                writeDdl(change, requireNonNull(change.schemaChange()));
+            }
+            return finish.apply(out);
+        } catch (DoesNotFit e) {
+            throw new ConversionException(
+                    change.table(),
+                    null,
+                    change.position(),
+                    "it does not fit a message. " + e.getMessage());
+        } catch (ConversionException e) {
+            throw e.at(change.position());
+        } finally {
+            out.clear(); // a quiet table must not hold on to a huge value
         }
-        return out;
     }
 
     final byte @Nullable [] key(DataChangeInfo change) {

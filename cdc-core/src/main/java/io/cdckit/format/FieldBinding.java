@@ -1,5 +1,8 @@
 package io.cdckit.format;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import io.cdckit.format.internal.JavaValues;
 import io.cdckit.format.internal.JavaValues.Converter;
 import io.cdckit.format.internal.JavaValues.DoesNotFit;
@@ -56,13 +59,21 @@ record FieldBinding(Target target, int index, @Nullable Converter converter) {
 
     /** Binds each field to the column with its name, ignoring letter case and underscores. */
     static FieldBinding[] bind(List<Target> targets, Set<String> optional, TableDefinition table) {
+        ListMultimap<String, String> byLooseName =
+                Multimaps.index(Lists.transform(table.columns(), Column::name), JavaValues::loose);
         return targets.stream()
-                .map(target -> bind(target, optional.contains(target.name), table))
+                .map(
+                        target ->
+                                bind(
+                                        target,
+                                        find(target, table, byLooseName),
+                                        optional.contains(target.name),
+                                        table))
                 .toArray(FieldBinding[]::new);
     }
 
-    private static FieldBinding bind(Target target, boolean optional, TableDefinition table) {
-        int index = find(target, table);
+    private static FieldBinding bind(
+            Target target, int index, boolean optional, TableDefinition table) {
         if (index < 0) {
             if (optional) {
                 return new FieldBinding(target, -1, null);
@@ -86,17 +97,18 @@ record FieldBinding(Target target, int index, @Nullable Converter converter) {
         }
     }
 
-    private static int find(Target target, TableDefinition table) {
+    private static int find(
+            Target target, TableDefinition table, ListMultimap<String, String> byLooseName) {
         for (String name : target.columns) {
             if (table.indexOf(name) >= 0) {
                 return table.indexOf(name);
             }
         }
-        List<String> wanted = target.columns.stream().map(JavaValues::loose).toList();
         List<String> near =
-                table.columns().stream()
-                        .map(Column::name)
-                        .filter(name -> wanted.contains(JavaValues.loose(name)))
+                target.columns.stream()
+                        .map(JavaValues::loose)
+                        .distinct()
+                        .flatMap(name -> byLooseName.get(name).stream())
                         .toList();
         if (near.size() > 1) {
             throw new ConversionException(

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.cdckit.format.internal.JavaValues.Converter;
 import io.cdckit.format.internal.JavaValues.DoesNotFit;
+import io.cdckit.format.internal.ModelValues;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.time.DateTimeException;
@@ -35,7 +36,7 @@ final class JsonColumns {
         add(times, Duration.class, Duration::parse);
         add(times, LocalDate.class, LocalDate::parse);
         add(times, LocalDateTime.class, text -> LocalDateTime.parse(text.replace(' ', 'T')));
-        return JsonMapper.builder()
+        return JsonMapper.builder(ModelValues.documents())
                 .addModule(times)
                 .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
                 .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)

@@ -148,7 +148,7 @@ public final class JsonFormat implements ChangeFormat<String> {
         if (dialect.splitsKeyChanges() && change.changesKey()) {
             change.splitKeyChange().forEach(part -> format(part, out));
         } else if (sends(change)) {
-            out.collect(write(change).toString());
+            out.collect(envelope().message(change, TextBuffer::toString));
         }
     }
 
@@ -187,8 +187,8 @@ public final class JsonFormat implements ChangeFormat<String> {
         return envelope;
     }
 
-    private TextBuffer write(DataChangeInfo change) {
-        return envelope().message(change);
+    private byte[] bytesOf(DataChangeInfo change) {
+        return envelope().message(change, TextBuffer::toBytes);
     }
 
     private record Bytes(JsonFormat json) implements ChangeFormat<byte[]> {
@@ -197,7 +197,7 @@ public final class JsonFormat implements ChangeFormat<String> {
             if (json.dialect.splitsKeyChanges() && change.changesKey()) {
                 change.splitKeyChange().forEach(part -> format(part, out));
             } else if (json.sends(change)) {
-                out.collect(json.write(change).toBytes());
+                out.collect(json.bytesOf(change));
             }
         }
 
@@ -215,7 +215,7 @@ public final class JsonFormat implements ChangeFormat<String> {
                 change.splitKeyChange().forEach(part -> format(part, out));
             } else if (json.sends(change)) {
                 byte[] key = json.envelope().key(change);
-                out.collect(new KeyedMessage(change.table(), key, json.write(change).toBytes()));
+                out.collect(new KeyedMessage(change.table(), key, json.bytesOf(change)));
                 if (tombstones && key != null && change.operation() == Operation.DELETE) {
                     out.collect(new KeyedMessage(change.table(), key, null));
                 }

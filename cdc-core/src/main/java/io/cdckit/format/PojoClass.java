@@ -6,6 +6,8 @@ import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Defaults;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.primitives.Primitives;
 import io.cdckit.format.FieldBinding.Target;
 import io.cdckit.format.internal.JavaValues;
@@ -38,6 +40,7 @@ final class PojoClass<T> {
     private final Class<T> type;
     private final @Nullable ZoneId zone;
     private final List<Target> targets = new ArrayList<>();
+    private final ListMultimap<String, Method> methods;
 
     /** Takes the values of a record, or nothing for a POJO. */
     private final MethodHandle constructor;
@@ -47,6 +50,9 @@ final class PojoClass<T> {
     PojoClass(Class<T> type, @Nullable ZoneId zone) {
         this.type = type;
         this.zone = zone;
+        methods =
+                Multimaps.index(
+                        List.of(type.getMethods()), method -> JavaValues.loose(method.getName()));
         List<MethodHandle> found = new ArrayList<>();
         try {
             constructor = type.isRecord() ? recordConstructor() : pojoConstructor(found);
@@ -104,12 +110,9 @@ final class PojoClass<T> {
     }
 
     private Stream<Method> accessors(Field field) {
-        List<String> names =
-                Stream.of("", "get", "is", "set")
-                        .map(prefix -> JavaValues.loose(prefix + field.getName()))
-                        .toList();
-        return Arrays.stream(type.getMethods())
-                .filter(method -> names.contains(JavaValues.loose(method.getName())));
+        return Stream.of("", "get", "is", "set")
+                .flatMap(
+                        prefix -> methods.get(JavaValues.loose(prefix + field.getName())).stream());
     }
 
     private static <A extends Annotation> Stream<A> annotations(

@@ -1,6 +1,7 @@
 package io.cdckit.format;
 
 import io.cdckit.format.internal.JavaValues;
+import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -17,6 +18,8 @@ final class WellKnownText {
                     "MULTIPOLYGON",
                     "GEOMETRYCOLLECTION");
 
+    private static final int DEEPEST = 100;
+
     private final ByteBuffer in;
     private final StringBuilder out = new StringBuilder();
 
@@ -26,7 +29,7 @@ final class WellKnownText {
 
     static String of(byte[] wkb) {
         WellKnownText text = new WellKnownText(wkb);
-        text.shape(true);
+        text.shape(true, 1);
         return text.out.toString();
     }
 
@@ -42,7 +45,13 @@ final class WellKnownText {
         return NAMES.get(in.getInt() - 1);
     }
 
-    private void shape(boolean named) {
+    private void shape(boolean named, int depth) {
+        if (depth > DEEPEST) {
+            throw new DoesNotFit(
+                    "The geometry is nested more than "
+                            + DEEPEST
+                            + " deep: use another format, or drop the column.");
+        }
         String name = header();
         if (named) {
             out.append(name).append(' ');
@@ -51,7 +60,7 @@ final class WellKnownText {
             case "POINT" -> list(1, this::coordinates);
             case "LINESTRING" -> line();
             case "POLYGON" -> list(in.getInt(), this::line);
-            default -> list(in.getInt(), () -> shape(name.equals("GEOMETRYCOLLECTION")));
+            default -> list(in.getInt(), () -> shape(name.equals("GEOMETRYCOLLECTION"), depth + 1));
         }
     }
 

@@ -1,8 +1,6 @@
 package io.cdckit.internal;
 
 import io.cdckit.model.TableDefinition;
-import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +9,9 @@ import org.jspecify.annotations.Nullable;
  * belongs to one thread.
  */
 public final class PerDefinition<V> {
-    private static final int LIMIT = 10_000;
 
     private final Function<TableDefinition, V> builder;
-    private final Map<TableDefinition, V> built = new IdentityHashMap<>();
+    private final SharedCache<TableDefinition, V> built = new SharedCache<>();
     private @Nullable TableDefinition lastDefinition;
     private @Nullable V last;
 
@@ -24,16 +21,12 @@ public final class PerDefinition<V> {
 
     /** What was built for the definition. */
     public V get(TableDefinition definition) {
-        V value = definition == lastDefinition ? last : built.get(definition);
-        if (value == null) {
-            if (built.size() >= LIMIT) {
-                built.clear();
-            }
-            value = builder.apply(definition);
-            built.put(definition, value);
+        V value = last;
+        if (definition != lastDefinition || value == null) {
+            value = built.get(definition, builder);
+            lastDefinition = definition;
+            last = value;
         }
-        lastDefinition = definition;
-        last = value;
         return value;
     }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A column's Connect schema and values, as the connector makes them under its stock settings. */
 final class ConnectValues {
-    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final ObjectMapper JSON = new ObjectMapper(ModelValues.documents());
     private static final int WKB_HEADER = 5;
 
     private ConnectValues() {}

@@ -1,5 +1,7 @@
 package io.cdckit.format.internal;
 
+import io.cdckit.format.ConversionException;
+import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import io.cdckit.internal.SharedCache;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
@@ -7,6 +9,7 @@ import io.cdckit.model.Geometry;
 import io.cdckit.model.InvalidDate;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
+import io.cdckit.model.TableId;
 import io.cdckit.model.ValueKind;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -25,6 +28,7 @@ public final class JsonRowWriter {
     private static final SharedCache<TableDefinition, JsonRowWriter> STANDARD = new SharedCache<>();
     private static final char[] NULL = "null".toCharArray();
 
+    private final TableId table;
     private final Field[] fields;
     private final Field[] key;
     private final ZoneId zone;
@@ -39,6 +43,7 @@ public final class JsonRowWriter {
     /** A column, with its name encoded as the first member of an object and as a later one. */
     private record Field(
             int index,
+            String name,
             char[] first,
             char[] later,
             ValueKind kind,
@@ -54,6 +59,7 @@ public final class JsonRowWriter {
             ZoneId zone,
             boolean invalidDatesAsNull,
             Function<Column, @Nullable ValueWriter> special) {
+        table = definition.id();
         this.zone = zone;
         this.invalidDatesAsNull = invalidDatesAsNull;
         List<Column> columns = definition.columns();
@@ -64,6 +70,7 @@ public final class JsonRowWriter {
             fields[i] =
                     new Field(
                             i,
+                            columns.get(i).name(),
                             ("{" + name).toCharArray(),
                             ("," + name).toCharArray(),
                             type.kind(),
@@ -166,7 +173,12 @@ public final class JsonRowWriter {
         if (value == null || (invalidDatesAsNull && value instanceof InvalidDate)) {
             out.raw(NULL);
         } else if (special != null) {
-            special.write(out, value);
+            try {
+                special.write(out, value);
+            } catch (DoesNotFit e) {
+                throw new ConversionException(
+                        table, field.name, null, "it does not fit a message. " + e.getMessage());
+            }
         } else if (value instanceof String text && field.kind == ValueKind.TEXT) {
             out.quoted(text);
         } else if (value instanceof Integer number) {

@@ -2,6 +2,9 @@ package io.cdckit.format.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -42,13 +45,26 @@ public final class ModelValues {
                             + ")?)? ?(Z|[+-]\\d\\d:\\d\\d)?");
     private static final Pattern TIME =
             Pattern.compile("(-?)(\\d{1,3}):([0-5]\\d)(?::([0-5]\\d)" + FRACTION + ")?");
+    private static final int DEEPEST_DOCUMENT = 100;
     private static final ObjectMapper JSON =
-            new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+            new ObjectMapper(documents()).enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final Comparator<String> KEY_ORDER =
             Comparator.<String>comparingInt(key -> key.getBytes(UTF_8).length)
                     .thenComparing(Comparator.naturalOrder());
 
     private ModelValues() {}
+
+    /** Parsers of all that a {@code JSON} column can hold: any length, and MySQL's own depth. */
+    public static JsonFactory documents() {
+        return JsonFactory.builder()
+                .streamReadConstraints(
+                        StreamReadConstraints.builder()
+                                .maxStringLength(Integer.MAX_VALUE)
+                                .maxNameLength(Integer.MAX_VALUE)
+                                .maxNestingDepth(DEEPEST_DOCUMENT)
+                                .build())
+                .build();
+    }
 
     /**
      * The value as a column of this type holds it. A {@code TIMESTAMP} with no offset is in UTC.
@@ -62,6 +78,11 @@ public final class ModelValues {
             if (kind.holds(held)) {
                 return held;
             }
+        } catch (StreamConstraintsException e) {
+            throw new DoesNotFit(
+                    "The document is nested more than "
+                            + DEEPEST_DOCUMENT
+                            + " deep, or has a number of over 1,000 digits, which MySQL refuses.");
         } catch (ArithmeticException e) {
             throw new DoesNotFit("The value has more digits than the type holds.");
         } catch (NumberFormatException | DateTimeException | IOException e) {

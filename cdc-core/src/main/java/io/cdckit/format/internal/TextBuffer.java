@@ -1,9 +1,10 @@
 package io.cdckit.format.internal;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -15,21 +16,29 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A reusable buffer that prints numbers, dates and JSON strings without allocating. It holds chars,
- * so that text is copied in bulk and a {@code String} needs no decoding. It belongs to one thread.
+ * so that text is copied in bulk and a {@code String} needs no decoding. Large texts stay outside
+ * the buffer, as pieces that are copied only into the result. It belongs to one thread.
  */
 public final class TextBuffer {
     private static final int KEPT = 1 << 20;
-    private static final int MAX_SIZE = Integer.MAX_VALUE - 8;
+    private static final int PIECE = 1 << 16;
+
+    /** A little less than a {@code String} holds in any script. */
+    private static final int MAX_SIZE = 1_000_000_000;
+
     private static final int LONG_DIGITS = 18;
     private static final long[] POWERS = new long[LONG_DIGITS + 1];
     private static final char[] PAIRS = new char[200];
+    private static final char[][] ESCAPES = new char['\\' + 1][];
+    private static final int LONGEST_ESCAPE = 6;
 
     static {
         POWERS[0] = 1;
@@ -40,9 +49,16 @@ public final class TextBuffer {
             PAIRS[2 * i] = (char) ('0' + i / 10);
             PAIRS[2 * i + 1] = (char) ('0' + i % 10);
         }
+        for (char c = 0; c < ESCAPES.length; c++) {
+            if (needsEscape(c)) {
+                ESCAPES[c] = JsonStringEncoder.getInstance().quoteAsString(String.valueOf(c));
+            }
+        }
     }
 
     private final int initialSize;
+    private final List<String> pieces = new ArrayList<>();
+    private int inPieces;
     private char[] chars;
     private int size;
     private @Nullable CharsetEncoder encoder;
@@ -61,6 +77,10 @@ public final class TextBuffer {
     /** Empties the buffer, and lets go of the room that a huge value took. */
     public TextBuffer clear() {
         size = 0;
+        if (inPieces > 0) {
+            pieces.clear();
+            inPieces = 0;
+        }
         if (chars.length > KEPT) {
             chars = new char[initialSize];
         }
@@ -69,7 +89,7 @@ public final class TextBuffer {
 
     /** The number of chars so far. */
     public int size() {
-        return size;
+        return inPieces + size;
     }
 
     private char[] room(int more) {
@@ -81,10 +101,29 @@ public final class TextBuffer {
 
     private void grow(int more) {
         long needed = (long) size + more;
-        if (needed > MAX_SIZE) {
-            throw new IllegalArgumentException("A message would exceed 2 GB");
+        requireFits(inPieces + needed);
+        chars = Arrays.copyOf(chars, (int) (needed + needed / 4 + 1024));
+    }
+
+    private static void requireFits(long length) {
+        if (length > MAX_SIZE) {
+            throw new DoesNotFit(
+                    "The text would exceed 1,000,000,000 characters: drop the largest columns.");
         }
-        chars = Arrays.copyOf(chars, (int) Math.min(MAX_SIZE, needed + needed / 4 + 1024));
+    }
+
+    /** Ends the current piece, and adds another after it. */
+    private TextBuffer piece(String text) {
+        requireFits((long) size() + text.length());
+        if (size > 0) {
+            pieces.add(new String(chars, 0, size));
+        }
+        if (!text.isEmpty()) {
+            pieces.add(text);
+        }
+        inPieces += size + text.length();
+        size = 0;
+        return this;
     }
 
     /** Appends a char as it is. */
@@ -103,6 +142,9 @@ public final class TextBuffer {
     /** Appends text as it is. */
     public TextBuffer raw(String text) {
         int length = text.length();
+        if (length > PIECE) {
+            return piece(text);
+        }
         text.getChars(0, length, room(length), size);
         size += length;
         return this;
@@ -110,9 +152,27 @@ public final class TextBuffer {
 
     /** Appends a part of what the buffer already holds. */
     public TextBuffer repeat(int from, int to) {
+        if (inPieces > 0) {
+            return repeatPieces(from, to);
+        }
         char[] out = room(to - from);
         System.arraycopy(out, from, out, size, to - from);
         size += to - from;
+        return this;
+    }
+
+    private TextBuffer repeatPieces(int from, int to) {
+        piece("");
+        int start = 0;
+        for (int i = 0; start < to; i++) {
+            String text = pieces.get(i);
+            if (start + text.length() > from) {
+                piece(
+                        text.substring(
+                                Math.max(0, from - start), Math.min(text.length(), to - start)));
+            }
+            start += text.length();
+        }
         return this;
     }
 
@@ -122,6 +182,9 @@ public final class TextBuffer {
             return raw("null");
         }
         int length = text.length();
+        if (length > PIECE) {
+            return quotedPieces(text);
+        }
         char[] out = room(length + 2);
         int start = size + 1;
         int end = start + length;
@@ -130,7 +193,7 @@ public final class TextBuffer {
         for (int i = start; i < end; i++) {
             if (needsEscape(out[i])) {
                 size = i;
-                return escapeRest(text, i - start);
+                return escaped(text, i - start, length).raw('"');
             }
         }
         out[end] = '"';
@@ -142,26 +205,39 @@ public final class TextBuffer {
         return c < ' ' || c == '"' || c == '\\';
     }
 
-    private TextBuffer escapeRest(String text, int from) {
-        for (int i = from; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (!needsEscape(c)) {
-                raw(c);
-                continue;
-            }
-            int named = "\"\\\n\r\t\b\f".indexOf(c);
-            if (named >= 0) {
-                raw('\\').raw("\"\\nrtbf".charAt(named));
-            } else {
-                raw("\\u").raw(HexFormat.of().withUpperCase().toHexDigits(c));
-            }
+    private TextBuffer quotedPieces(String text) {
+        int plain = 0;
+        while (plain < text.length() && !needsEscape(text.charAt(plain))) {
+            plain++;
+        }
+        raw('"').piece(text.substring(0, plain));
+        for (int from = plain; from < text.length(); from += PIECE) {
+            escaped(text, from, Math.min(text.length(), from + PIECE)).piece("");
         }
         return raw('"');
     }
 
+    private TextBuffer escaped(String text, int from, int to) {
+        char[] out = room(LONGEST_ESCAPE * (to - from));
+        int at = size;
+        for (int i = from; i < to; i++) {
+            char c = text.charAt(i);
+            char[] escape = c < ESCAPES.length ? ESCAPES[c] : null;
+            if (escape == null) {
+                out[at++] = c;
+            } else {
+                for (char part : escape) {
+                    out[at++] = part;
+                }
+            }
+        }
+        size = at;
+        return this;
+    }
+
     /** Appends bytes as a JSON string in base64. */
     public TextBuffer base64(byte[] bytes) {
-        return raw('"').raw(new String(Base64.getEncoder().encode(bytes), ISO_8859_1)).raw('"');
+        return raw('"').raw(Base64.getEncoder().encodeToString(bytes)).raw('"');
     }
 
     /** Appends a whole number. */
@@ -296,7 +372,7 @@ public final class TextBuffer {
 
     /** The text in UTF-8. */
     public byte[] toBytes() {
-        if (size > KEPT) {
+        if (size > KEPT || inPieces > 0) {
             return toString().getBytes(UTF_8);
         }
         if (encoder == null) {
@@ -311,6 +387,6 @@ public final class TextBuffer {
 
     @Override
     public String toString() {
-        return new String(chars, 0, size);
+        return inPieces == 0 ? new String(chars, 0, size) : String.join("", piece("").pieces);
     }
 }
