@@ -116,7 +116,7 @@ final class ConnectorSuite implements Suite {
     }
 
     private static void latency(Run run, TestDatabase shop) throws Exception {
-        int commits = run.scaled(40);
+        int commits = run.scaled(50);
         Database database = shop.database();
         run.print(
                 "%s: %d lone commits, from sending the INSERT to the first operator",
@@ -155,7 +155,7 @@ final class ConnectorSuite implements Suite {
             Random random = new Random(1);
             List<Long> sent = new ArrayList<>();
             for (int i = 0; i < commits; i++) {
-                TimeUnit.MICROSECONDS.sleep(50_000 + random.nextInt(200_000));
+                TimeUnit.MICROSECONDS.sleep(40_000 + random.nextInt(100_000));
                 sent.add(System.nanoTime());
                 statement.execute("INSERT INTO pings VALUES ()");
             }
@@ -164,7 +164,7 @@ final class ConnectorSuite implements Suite {
 
             Uninterruptibles.sleepUninterruptibly(Duration.ofSeconds(2));
             long cpu = Throughput.cpuNanos();
-            Duration idle = Duration.ofSeconds(5);
+            Duration idle = Duration.ofSeconds(3);
             Uninterruptibles.sleepUninterruptibly(idle);
             return new Latency(
                     Quantiles.median().compute(millis),

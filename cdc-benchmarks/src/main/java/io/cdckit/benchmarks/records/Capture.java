@@ -2,10 +2,12 @@ package io.cdckit.benchmarks.records;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.hash.Hashing;
 import io.cdckit.testkit.Collected;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -31,8 +34,27 @@ public final class Capture {
 
     private Capture() {}
 
-    /** Writes one file for each shape into the directory. */
-    public static void into(Path directory) throws Exception {
+    /** Where the records are kept between runs. Another workload or connector has another place. */
+    public static Path directory() {
+        String made =
+                Stream.of(Shape.values()).map(Shape::workload).toList()
+                        + MySqlSource.class
+                                .getProtectionDomain()
+                                .getCodeSource()
+                                .getLocation()
+                                .getPath();
+        return Path.of(
+                System.getProperty("cdckit.root", "."),
+                "cdc-benchmarks",
+                "target",
+                "records-" + Hashing.farmHashFingerprint64().hashUnencodedChars(made));
+    }
+
+    /** Writes one file for each shape into the {@link #directory()}. */
+    public static void run() throws Exception {
+        Path directory =
+                Files.createTempDirectory(
+                        Files.createDirectories(directory().resolveSibling("capture")), "records");
         try (LocalMySql server = LocalMySql.start();
                 TestDatabase database = server.createDatabase("shop")) {
             for (Shape shape : Shape.values()) {
@@ -65,6 +87,7 @@ public final class Capture {
                 RecordFile.write(directory.resolve(shape.name()), RECORDS.remove(shape));
             }
         }
+        Files.move(directory, directory());
     }
 
     private static void read(

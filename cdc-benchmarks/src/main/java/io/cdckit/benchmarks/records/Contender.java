@@ -1,20 +1,23 @@
 package io.cdckit.benchmarks.records;
 
+import static java.util.Objects.requireNonNull;
+
 import io.cdckit.connect.Secret;
 import io.cdckit.deserializers.CdcDeserializer;
 import io.cdckit.format.ChangeFormat;
 import io.cdckit.format.Formats;
 import io.cdckit.format.RowDataFormat;
-import io.cdckit.model.DataChangeInfo;
-import io.cdckit.testkit.TestTable;
+import io.cdckit.model.TableDefinition;
 import io.cdckit.transform.Mask;
 import io.cdckit.transform.NameCase;
+import io.cdckit.transform.TransformBuilder;
 import io.cdckit.transform.Transforms;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.flink.cdc.debezium.JsonDebeziumDeserializationSchema;
@@ -31,6 +34,7 @@ public enum Contender {
     STOCK_JSON_THEN_JACKSON,
     MODEL,
     POJO,
+    ROW_DATA,
     JSON,
     JSON_BYTES,
     JSON_KEYED,
@@ -39,26 +43,36 @@ public enum Contender {
     DEBEZIUM_STOCK,
     CANAL,
     MAXWELL,
-    ROW_DATA,
-    /** A row filter, a dropped column, a mask, a mapping, a change of case and a route. */
-    MODEL_TRANSFORMED,
-    MODEL_HASHED,
-    /** Through Flink's serializer and back. */
-    MODEL_SERIALIZED;
+    /** From here to {@link #CHANGED_COLUMNS}: the model and a transform. */
+    FILTER_ROWS,
+    DROP_COLUMNS,
+    MASK,
+    HASH,
+    MAP_VALUE,
+    /** Every column's case, and a route. */
+    RENAME,
+    CHANGED_COLUMNS,
+    /** From here on: through Flink's serializer and back. */
+    MODEL_SERIALIZED,
+    POJO_SERIALIZED,
+    STOCK_ROW_DATA_SERIALIZED;
 
     /** Handles one record. */
     interface Work {
         void accept(SourceRecord record) throws Exception;
     }
 
-    Work work(Shape shape, Consumer<Object> out) {
+    Work work(TableDefinition table, Class<?> pojo, Consumer<Object> out) {
+        RowDataFormat rowData = Formats.rowData(table);
+        TransformBuilder rules = Transforms.builder();
         return switch (this) {
             case STOCK_JSON -> run(new JsonDebeziumDeserializationSchema(), out);
             case TUTORIAL_JSON -> Peers.tutorial(out);
-            case STOCK_ROW_DATA -> Peers.rowData(rowData(shape).rowType(), out);
-            case STOCK_JSON_THEN_JACKSON -> Peers.jsonThenJackson(shape.pojo, out);
+            case STOCK_ROW_DATA -> Peers.rowData(rowData.rowType(), out);
+            case STOCK_JSON_THEN_JACKSON -> Peers.jsonThenJackson(pojo, out);
             case MODEL -> run(Formats.model(), out);
-            case POJO -> run(Formats.pojo(shape.pojo).changes(), out);
+            case POJO -> run(Formats.pojo(pojo).changes(), out);
+            case ROW_DATA -> run(rowData, out);
             case JSON -> run(Formats.json(), out);
             case JSON_BYTES -> run(Formats.json().bytes(), out);
             case JSON_KEYED -> run(Formats.json().keyed(), out);
@@ -67,54 +81,54 @@ public enum Contender {
             case DEBEZIUM_STOCK -> run(Formats.debezium().stockEncodings(), out);
             case CANAL -> run(Formats.canal(), out);
             case MAXWELL -> run(Formats.maxwell(), out);
-            case ROW_DATA -> run(rowData(shape), out);
-            case MODEL_TRANSFORMED -> run(rules().into(Formats.model()), out);
-            case MODEL_HASHED ->
+            case FILTER_ROWS ->
                     run(
-                            Transforms.builder()
-                                    .mask("*", "order_no", Mask.hash(Secret.of("benchmark")))
-                                    .build()
-                                    .into(Formats.model()),
+                            rules.filterRows("*", row -> requireNonNull(row.getLong("cents")) >= 0),
                             out);
-            case MODEL_SERIALIZED -> run(Formats.model(), roundTrip(out));
+            case DROP_COLUMNS -> run(rules.dropColumns("*", "ref"), out);
+            case MASK -> run(rules.mask("*", "ref", Mask.keepEnds(4, 2)), out);
+            case HASH -> run(rules.mask("*", "ref", Mask.hash(Secret.of("benchmark"))), out);
+            case MAP_VALUE ->
+                    run(
+                            rules.mapValue(
+                                    "*",
+                                    "cents",
+                                    Long.class,
+                                    "DECIMAL(12,2)",
+                                    n -> BigDecimal.valueOf(n, 2)),
+                            out);
+            case RENAME ->
+                    run(rules.columnCase(NameCase.UPPER).route("*", "dw.{database}_{table}"), out);
+            case CHANGED_COLUMNS -> run(rules.addChangedColumns("changed").dropNoOpUpdates(), out);
+            case MODEL_SERIALIZED -> serialized(Formats.model(), out);
+            case POJO_SERIALIZED -> serialized(Formats.pojo(pojo).changes(), out);
+            case STOCK_ROW_DATA_SERIALIZED ->
+                    Peers.rowData(rowData.rowType(), roundTrip(rowData.producedType(), out));
         };
     }
 
-    private static RowDataFormat rowData(Shape shape) {
-        return Formats.rowData(TestTable.of(shape.createTable(0)).definition());
+    private static <T> Work serialized(ChangeFormat<T> format, Consumer<Object> out) {
+        return run(format, roundTrip(format.producedType(), out));
     }
 
-    private static Transforms rules() {
-        return Transforms.builder()
-                .filterRows("*", row -> row.get("id") != null)
-                .dropColumns("*", "note")
-                .mask("*", "order_no", Mask.keepEnds(4, 2))
-                .mapValue(
-                        "*",
-                        "customer_id",
-                        Integer.class,
-                        "DECIMAL(12,2)",
-                        n -> BigDecimal.valueOf(n, 2))
-                .columnCase(NameCase.CAMEL)
-                .route("*", "dw.{database}_{table}")
-                .build();
-    }
-
-    private static Consumer<DataChangeInfo> roundTrip(Consumer<Object> out) {
-        TypeSerializer<DataChangeInfo> serializer =
-                DataChangeInfo.typeInfo().createSerializer(new SerializerConfigImpl());
+    private static <T> Consumer<T> roundTrip(TypeInformation<T> type, Consumer<Object> out) {
+        TypeSerializer<T> serializer = type.createSerializer(new SerializerConfigImpl());
         DataOutputSerializer bytes = new DataOutputSerializer(4096);
         DataInputDeserializer in = new DataInputDeserializer();
-        return change -> {
+        return record -> {
             try {
                 bytes.clear();
-                serializer.serialize(change, bytes);
+                serializer.serialize(record, bytes);
                 in.setBuffer(bytes.getSharedBuffer(), 0, bytes.length());
                 out.accept(serializer.deserialize(in));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         };
+    }
+
+    private static Work run(TransformBuilder rules, Consumer<Object> out) {
+        return run(rules.build().into(Formats.model()), out);
     }
 
     private static <T> Work run(ChangeFormat<T> format, Consumer<? super T> out) {

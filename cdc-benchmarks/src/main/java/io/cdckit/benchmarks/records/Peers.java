@@ -21,6 +21,7 @@ import java.util.function.Consumer;
 import org.apache.flink.cdc.connectors.mysql.table.MySqlDeserializationConverterFactory;
 import org.apache.flink.cdc.debezium.JsonDebeziumDeserializationSchema;
 import org.apache.flink.cdc.debezium.table.RowDataDebeziumDeserializeSchema;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.kafka.connect.data.Field;
@@ -38,7 +39,7 @@ final class Peers {
 
     private Peers() {}
 
-    static Work rowData(RowType type, Consumer<Object> out) {
+    static Work rowData(RowType type, Consumer<? super RowData> out) {
         return Contender.run(
                 RowDataDebeziumDeserializeSchema.newBuilder()
                         .setPhysicalRowType(type)

@@ -2,11 +2,14 @@ package io.cdckit.benchmarks.records;
 
 import static com.google.common.base.Preconditions.checkState;
 
-import java.nio.file.Path;
+import com.google.common.base.Splitter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
@@ -15,19 +18,23 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
 /**
- * The time and allocation of one captured record through one contender. Run it with {@code ./cdc
- * bench deserialize-json deserialize-model deserialize-pojo formats}, which captures the records.
+ * The time and allocation of one captured record through one contender. Each iteration takes the
+ * next shape, so the JIT compiles for them all, as in a job with several tables. Run it with {@code
+ * ./cdc bench deserialize-json}, which captures the records.
  */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 public class RecordBenchmark {
-    @Param public Shape shape;
+    /** Names of {@link Shape}s, with spaces between them. */
+    @Param("INSERT_12")
+    public String shapes;
+
     @Param public Contender contender;
 
-    /** Where {@link Capture} wrote the records. */
-    @Param("")
-    public String directory;
+    private final List<SourceRecord[]> allRecords = new ArrayList<>();
+    private final List<Contender.Work> allWork = new ArrayList<>();
+    private int iteration;
 
     private SourceRecord[] records;
     private Contender.Work work;
@@ -40,13 +47,30 @@ public class RecordBenchmark {
 
     @Setup
     public void load() throws Exception {
-        records = RecordFile.read(Path.of(directory, shape.name()));
-        work = contender.work(shape, output -> outputs[count++ & 1] = output);
-        for (SourceRecord record : records) {
-            work.accept(record);
+        for (String name : Splitter.on(' ').split(shapes)) {
+            Shape shape = Shape.valueOf(name);
+            records = RecordFile.read(shape);
+            work =
+                    contender.work(
+                            shape.definition(),
+                            shape.pojo,
+                            output -> outputs[count++ & 1] = output);
+            count = 0;
+            for (SourceRecord record : records) {
+                work.accept(record);
+            }
+            checkState(count >= records.length, "%s gave only %s outputs", contender, count);
+            allRecords.add(records);
+            allWork.add(work);
         }
-        checkState(count >= records.length, "%s gave only %s outputs", contender, count);
         System.gc();
+    }
+
+    @Setup(Level.Iteration)
+    public void nextShape() {
+        records = allRecords.get(iteration % allRecords.size());
+        work = allWork.get(iteration++ % allRecords.size());
+        next = 0;
     }
 
     @Benchmark

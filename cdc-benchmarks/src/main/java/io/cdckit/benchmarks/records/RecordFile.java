@@ -7,6 +7,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,7 +32,8 @@ final class RecordFile {
         }
     }
 
-    static SourceRecord[] read(Path file) throws IOException, ClassNotFoundException {
+    static SourceRecord[] read(Shape shape) throws IOException, ClassNotFoundException {
+        Path file = Capture.directory().resolve(shape.name());
         try (var in = new ObjectInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
             return (SourceRecord[]) in.readObject();
         }
@@ -58,6 +60,8 @@ final class RecordFile {
                         struct.schema().fields().stream()
                                 .map(field -> struct.getWithoutDefault(field.name()))
                                 .toArray());
+            } else if (object instanceof ByteBuffer buffer) {
+                return new SavedBuffer(buffer.array());
             } else if (object instanceof Field field) {
                 return new SavedField(field.name(), field.index(), field.schema());
             } else if (object instanceof Schema s) {
@@ -92,6 +96,12 @@ final class RecordFile {
                 }
             }
             return struct;
+        }
+    }
+
+    private record SavedBuffer(byte[] bytes) implements Serializable {
+        private Object readResolve() {
+            return ByteBuffer.wrap(bytes);
         }
     }
 

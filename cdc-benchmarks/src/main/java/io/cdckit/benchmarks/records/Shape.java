@@ -1,11 +1,14 @@
 package io.cdckit.benchmarks.records;
 
+import io.cdckit.model.TableDefinition;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.TestTable;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -17,7 +20,50 @@ public enum Shape {
     UPDATE_12_CHINESE(Order.class, "u", true, 1, 1000),
     SNAPSHOT_12_CHINESE(Order.class, "r", true, 1, 2000),
     UPDATE_200(WideRow.class, "u", false, 1, 100),
-    INSERT_12_500_TABLES(Order.class, "c", false, 500, 2000);
+    INSERT_12_500_TABLES(Order.class, "c", false, 500, 2000),
+    DELETE_8_MIXED(Event.class, "d", true, 1, 2000),
+    INSERT_60_MIXED(Document.class, "c", true, 1, 500),
+    UPDATE_60_MIXED(Document.class, "u", true, 1, 300);
+
+    /** Tables of the commonest types. */
+    public static final List<Shape> USUAL =
+            List.copyOf(EnumSet.range(INSERT_3, INSERT_12_500_TABLES));
+
+    /** A small and a large table with the rarer types, documents, and text that needs escapes. */
+    public static final List<Shape> MIXED = List.of(DELETE_8_MIXED, UPDATE_60_MIXED);
+
+    /** A row with an id. */
+    public interface Identified {
+        long id();
+    }
+
+    /** A row of the small mixed table, without the columns that the stock JSON encodes oddly. */
+    public record Event(
+            long id, String ref, long cents, String kind, byte[] uuid, boolean seen, Float score)
+            implements Identified {}
+
+    /** What a job might bind of the large mixed table. */
+    public record Document(
+            long id,
+            String ref,
+            long cents,
+            String kind,
+            byte[] uuid,
+            boolean seen,
+            Float score,
+            String body,
+            String tags,
+            Double r1,
+            Double r2,
+            LocalDate day1,
+            LocalDate day2,
+            Instant at1,
+            Instant at2,
+            String w1,
+            String w2,
+            String w3,
+            String w4)
+            implements Identified {}
 
     /** A row of the three-column table. */
     public record Narrow(long id, int status, String name) {}
@@ -35,7 +81,8 @@ public enum Shape {
             String note,
             LocalDate shipDate,
             LocalDateTime createdAt,
-            Instant updatedAt) {}
+            Instant updatedAt)
+            implements Identified {}
 
     /** A column, and its value as an expression of the row's number {@code n}. */
     private record Column(String name, String type, String value) {}
@@ -87,6 +134,8 @@ public enum Shape {
             columns.add(new Column("ship_date", "DATE", "'2025-06-14' + INTERVAL n % 90 DAY"));
             columns.add(new Column("created_at", "DATETIME(3) NOT NULL", time));
             columns.add(new Column("updated_at", "TIMESTAMP(3) NULL", time));
+        } else if (pojo != WideRow.class) {
+            addMixed(columns, word, time);
         } else {
             repeat(columns, 49, "n", "BIGINT", "n * 1000003 + #");
             repeat(columns, 40, "i", "INT", "n * # % 1000");
@@ -100,6 +149,42 @@ public enum Shape {
             repeat(columns, 25, "t", "DATETIME", time + " + INTERVAL # HOUR");
         }
         return columns;
+    }
+
+    private void addMixed(List<Column> columns, String word, String time) {
+        columns.add(new Column("ref", "CHAR(11)", "13800000000 + n * 7919"));
+        columns.add(new Column("cents", "INT UNSIGNED NOT NULL", "n * 104729 % 1000000"));
+        columns.add(new Column("kind", "ENUM('view','click','buy')", "1 + n % 3"));
+        columns.add(new Column("uuid", "BINARY(16)", "UNHEX(MD5(n))"));
+        columns.add(new Column("seen", "BIT(1) NOT NULL", "n % 2"));
+        columns.add(new Column("score", "FLOAT", "n / 7"));
+        columns.add(new Column("span", "TIME(3)", "SEC_TO_TIME(n * 13.7)"));
+        if (pojo == Document.class) {
+            columns.add(
+                    new Column(
+                            "body",
+                            "TEXT",
+                            "REPEAT(CONCAT('She said \"ship it\" to ', "
+                                    + word
+                                    + ", ' 📦, and went home for the day.\\n'), 10 + n % 30)"));
+            columns.add(
+                    new Column(
+                            "tags",
+                            "JSON",
+                            "JSON_OBJECT('n', n, 'city', "
+                                    + word
+                                    + ", 'path', JSON_ARRAY(MD5(n), n / 8, TRUE, NULL))"));
+            repeat(columns, 10, "r", "DOUBLE", "SQRT(n * #)");
+            repeat(columns, 10, "u", "BIGINT UNSIGNED", "n * 1000003 + #");
+            repeat(columns, 10, "day", "DATE", "'1990-01-01' + INTERVAL n * # DAY");
+            repeat(columns, 10, "at", "TIMESTAMP(6) NULL", time + " + INTERVAL # HOUR");
+            repeat(
+                    columns,
+                    10,
+                    "w",
+                    "VARCHAR(40)",
+                    "IF((n + #) % 3 = 0, NULL, CONCAT(" + word + ", #))");
+        }
     }
 
     private static void repeat(List<Column> to, int count, String name, String type, String value) {
@@ -118,6 +203,23 @@ public enum Shape {
                 .collect(Collectors.joining(", ", "CREATE TABLE " + table(index) + " (", ");"));
     }
 
+    TableDefinition definition() {
+        return TestTable.of(createTable(0)).definition();
+    }
+
+    /** All that decides which records are captured. */
+    String workload() {
+        return List.of(createTable(0), insert(0, 1, records), op, update(), tables).toString();
+    }
+
+    private String update() {
+        return pojo == Order.class
+                ? "status = status + 1, amount = amount + 1.25, updated_at = updated_at + INTERVAL 1 HOUR"
+                : pojo == Document.class
+                        ? "cents = cents + 1, ref = ref + 1, r3 = r3 * 2, at1 = at1 + INTERVAL 1 HOUR"
+                        : "n7 = n7 + 1, i3 = i3 + 1, s30 = 'paid', d1 = d1 + 1.25, t25 = t25 + INTERVAL 1 HOUR";
+    }
+
     /** Creates the tables, with the rows that must be there before the connector starts. */
     void prepare(TestDatabase database) {
         database.execute(
@@ -130,13 +232,9 @@ public enum Shape {
     /** Makes the changes that the connector reads from the log. */
     void change(TestDatabase database) {
         if (op.equals("u")) {
-            database.execute(
-                    "UPDATE %s SET %s"
-                            .formatted(
-                                    table(0),
-                                    pojo == Order.class
-                                            ? "status = status + 1, amount = amount + 1.25, updated_at = updated_at + INTERVAL 1 HOUR"
-                                            : "n7 = n7 + 1, i3 = i3 + 1, s30 = 'paid', d1 = d1 + 1.25, t25 = t25 + INTERVAL 1 HOUR"));
+            database.execute("UPDATE " + table(0) + " SET " + update());
+        } else if (op.equals("d")) {
+            database.execute("DELETE FROM " + table(0));
         } else if (op.equals("c")) {
             int step = tables == 1 ? records : 1;
             database.execute(
