@@ -11,6 +11,7 @@ import io.cdckit.testkit.LocalServer;
 import io.cdckit.testkit.SqlClient;
 import io.cdckit.testkit.TestDatabase;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
 
 /** A source, two targets and a {@link ReplicationJob} between them, each a process of its own. */
 final class Rig implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 180));
 
     final LocalMySql source = LocalMySql.start();
     final LocalMySql mysql = LocalMySql.start("--default-time-zone=-03:00", "--skip-log-bin");
@@ -58,7 +59,7 @@ final class Rig implements AutoCloseable {
     void startJob() throws IOException {
         job =
                 new ProcessBuilder(
-                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                                tool("java"),
                                 "-Xmx512m",
                                 "-XX:+UseSerialGC",
                                 "-XX:TieredStopAtLevel=1",
@@ -165,11 +166,32 @@ final class Rig implements AutoCloseable {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!condition.getAsBoolean()) {
             checkAlive();
-            assertThat(System.nanoTime())
-                    .as("waiting for %s; see %s", what, log())
-                    .isLessThan(deadline);
+            if (System.nanoTime() > deadline) {
+                throw new AssertionError("Waited in vain for " + what + "; see " + logThreads());
+            }
             Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(250));
         }
+    }
+
+    private Path logThreads() {
+        try {
+            new ProcessBuilder(tool("jstack"), Long.toString(job.pid()))
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile()))
+                    .start()
+                    .onExit()
+                    .join();
+            for (LocalServer server : List.of(source, mysql)) {
+                note(server.query("SHOW FULL PROCESSLIST").toString());
+            }
+            note(postgres.query("SELECT pid, state, wait_event, query FROM pg_stat_activity").toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return log();
+    }
+
+    private static String tool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
     private void checkAlive() {
