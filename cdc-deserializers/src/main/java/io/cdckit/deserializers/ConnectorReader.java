@@ -27,6 +27,7 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
+import org.apache.flink.connector.base.source.reader.SourceReaderBase;
 import org.apache.flink.core.io.InputStatus;
 
 /**
@@ -51,6 +52,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
     /** The log's split, between its assignment and the mark that goes ahead of it. */
     private final List<MySqlSplit> afterMark = new ArrayList<>();
 
+    private final ChunkQueue chunks;
     private boolean readsLog;
     private long heard;
     private long polledAt;
@@ -64,6 +66,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
             SourceSettings settings,
             ReadProgress progress) {
         this.connector = connector;
+        this.chunks = new ChunkQueue((SourceReaderBase<?, ?, MySqlSplit, ?>) connector);
         this.records = records;
         this.rest = rest;
         this.settings = settings;
@@ -88,7 +91,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
             }
         }
         if (!now.isEmpty()) {
-            connector.addSplits(now);
+            chunks.add(now);
         }
     }
 
@@ -130,6 +133,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
 
     private InputStatus poll(ReaderOutput<DataChangeInfo> output) throws Exception {
         InputStatus status = connector.pollNext(output);
+        chunks.feed();
         if (readsLog) {
             long now = System.nanoTime();
             silence += Math.min(now - polledAt, LONGEST_WAIT);
@@ -184,6 +188,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
     public List<MySqlSplit> snapshotState(long checkpoint) {
         List<MySqlSplit> splits = new ArrayList<>(connector.snapshotState(checkpoint));
         splits.replaceAll(records::toCheckpoint);
+        splits.addAll(chunks.waiting());
         splits.addAll(afterMark);
         return splits;
     }
@@ -195,7 +200,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
 
     @Override
     public void notifyNoMoreSplits() {
-        connector.notifyNoMoreSplits();
+        chunks.end();
     }
 
     @Override

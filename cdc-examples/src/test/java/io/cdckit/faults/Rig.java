@@ -183,7 +183,9 @@ final class Rig implements AutoCloseable {
             for (LocalServer server : List.of(source, mysql)) {
                 note(server.query("SHOW FULL PROCESSLIST").toString());
             }
-            note(postgres.query("SELECT pid, state, wait_event, query FROM pg_stat_activity").toString());
+            note(
+                    postgres.query("SELECT pid, state, wait_event, query FROM pg_stat_activity")
+                            .toString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
