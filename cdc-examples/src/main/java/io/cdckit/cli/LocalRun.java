@@ -2,6 +2,9 @@ package io.cdckit.cli;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -23,11 +26,21 @@ final class LocalRun {
         settings.setString("parallelism.default", Integer.toString(parallelism));
         settings.setString("pipeline.generic-types", "false");
         settings.setString("pipeline.object-reuse", "true");
+        settings.setString("io.tmp.dirs", Scratch.directory().toString());
+        settings.setString("web.tmpdir", Scratch.directory().toString());
+        settings.setString("web.submit.enable", "false");
+        settings.setString("web.cancel.enable", "false");
+        settings.setString("security.delegation.tokens.enabled", "false");
         settings.setString("rest.bind-address", "127.0.0.1");
         settings.setString("jobmanager.bind-host", "127.0.0.1");
         settings.setString("taskmanager.bind-host", "127.0.0.1");
         settings.setString("metrics.reporter.progress.factory.class", JobMetrics.class.getName());
         return StreamExecutionEnvironment.getExecutionEnvironment(settings);
+    }
+
+    /** A directory for checkpoints that need not outlive the command. */
+    static Path temporaryState() throws IOException {
+        return Files.createTempDirectory(Scratch.directory(), "state-");
     }
 
     /** Runs the job of an {@link #environment} until it ends, and throws its failure. */

@@ -7,15 +7,12 @@ import io.cdckit.connect.Checkpoints;
 import io.cdckit.deserializers.CdcDeserializer;
 import io.cdckit.deserializers.ConnectorCdc;
 import io.cdckit.format.Formats;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.util.FileUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,13 +32,10 @@ final class TailCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Exception {
-        // Checkpoints let the job go on where it was after a lost connection.
-        Path state = Files.createTempDirectory("cdc-tail-");
-        Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(() -> FileUtils.deleteDirectoryQuietly(state.toFile())));
+
         StreamExecutionEnvironment env = LocalRun.environment(1);
-        Checkpoints.enable(env, state.toString(), Duration.ofSeconds(2));
+        // Checkpoints let the job go on where it was after a lost connection.
+        Checkpoints.enable(env, LocalRun.temporaryState().toString(), Duration.ofSeconds(2));
         Configuration patience = new Configuration();
         patience.setString(
                 "restart-strategy.exponential-delay.attempts-before-reset-backoff", "10");

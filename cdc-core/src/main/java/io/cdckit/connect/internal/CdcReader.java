@@ -169,7 +169,7 @@ final class CdcReader<T, S extends SourceSplit>
 
     @Override
     public void readingLog() {
-        if (!readsLog) {
+        if (!readsLog && settings.start().readsLog()) {
             readsLog = true;
             inLogPhase = true;
             report();
