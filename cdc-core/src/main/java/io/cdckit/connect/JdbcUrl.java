@@ -25,9 +25,10 @@ record JdbcUrl(String scheme, String hosts, String database, Map<String, String>
 
     private static final String FORM =
             "Write jdbc:mysql://host:3306 or jdbc:postgresql://host:5432/database";
+    private static final String ENCODE = FORM + ", and percent-encode a password in it";
     private static final Pattern PARTS =
             Pattern.compile(
-                    "(?is)(?:jdbc:)?(mysql|postgres(?:ql)?)://(?:([^:/?@]*)(?::([^?]*))?@)?"
+                    "(?is)(?:jdbc:)?(mysql|postgres(?:ql)?)(?:\\+\\w+)?://(?:([^:/?@]*)(?::([^?]*))?@)?"
                             + "([\\p{L}\\w.,:%\\[\\]-]+)(?:/([^?;&=]*))?(?:\\?(.*))?");
 
     static JdbcUrl parse(String text) {
@@ -43,6 +44,11 @@ record JdbcUrl(String scheme, String hosts, String database, Map<String, String>
         String query = parts.group(6) == null ? "" : parts.group(6);
         for (String option : Splitter.on('&').omitEmptyStrings().split(query)) {
             String[] pair = option.split("=", 2);
+            // The rest of a password with a question mark in it would pass for an option.
+            checkArgument(
+                    pair[0].strip().matches("[\\w.-]+"),
+                    "An option in the database URL is not valid. %s",
+                    ENCODE);
             options.put(pair[0].strip(), pair.length == 2 ? decode(pair[1]) : "");
         }
         JdbcUrl url =
@@ -53,9 +59,8 @@ record JdbcUrl(String scheme, String hosts, String database, Map<String, String>
                         options);
         checkArgument(
                 url.hosts.matches("((\\[[^]]+]|[^:,]+)(:\\d{1,5})?(,|$))+") && url.hasValidPort(),
-                "The host or port in the database URL is not valid. %s, and percent-encode a"
-                        + " password in it",
-                FORM);
+                "The host or port in the database URL is not valid. %s",
+                ENCODE);
         return url;
     }
 

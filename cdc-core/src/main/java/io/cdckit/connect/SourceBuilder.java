@@ -63,6 +63,7 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
     }
 
     /** The entrance itself. This must not connect: the client may be unable to. */
+    @Internal
     protected abstract ChangeSource<?, ?> source(SourceSettings settings);
 
     /** The tables to read, as the globs of a {@link TablePattern}. */
@@ -199,7 +200,11 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
 
     private Preflight preflight() {
         SourceSettings settings = settings();
-        return new Preflight(source(settings), settings, List.copyOf(transforms));
+        return new Preflight(
+                source(settings),
+                settings,
+                List.copyOf(transforms),
+                eventTime == null ? null : eventTime.rule());
     }
 
     private JobFacts factsWithoutJob() {
@@ -211,6 +216,7 @@ public abstract class SourceBuilder<B extends SourceBuilder<B>> {
     }
 
     /** The checked settings, for a source that will not have transforms or event time added. */
+    @Internal
     protected final SourceSettings settingsForOtherSource() {
         checkState(
                 transforms.isEmpty() && eventTime == null,

@@ -2,11 +2,8 @@ package io.cdckit.time;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import io.cdckit.internal.PerDefinition;
-import io.cdckit.model.Column;
 import io.cdckit.model.DataChangeInfo;
-import io.cdckit.model.RowImage;
-import io.cdckit.model.TableDefinition;
+import io.cdckit.time.internal.TimeColumn;
 import io.cdckit.time.internal.TimeRule;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,7 +48,7 @@ public final class EventTime<T> {
      */
     public static EventTime<DataChangeInfo> column(String name) {
         checkArgument(!name.isBlank(), "Name the column that holds the event time");
-        return of(new ColumnValue(name.strip()));
+        return of(new TimeColumn(name.strip()));
     }
 
     /** The time at which MySQL made the change. A snapshot row has the time it was read. */
@@ -120,41 +117,5 @@ public final class EventTime<T> {
     @Internal
     public TimeRule rule() {
         return rule;
-    }
-
-    private static final class ColumnValue
-            implements SerializableFunction<DataChangeInfo, @Nullable Object> {
-        private static final long serialVersionUID = 1L;
-
-        private final String name;
-        private transient @Nullable PerDefinition<Integer> indexes;
-
-        ColumnValue(String name) {
-            this.name = name;
-        }
-
-        @Override
-        public @Nullable Object apply(DataChangeInfo change) {
-            if (indexes == null) {
-                indexes = new PerDefinition<>(this::find);
-            }
-            RowImage row = change.row();
-            return row.get(indexes.get(row.definition()));
-        }
-
-        private int find(TableDefinition table) {
-            int index = table.require(name);
-            Column column = table.columns().get(index);
-            switch (column.type().kind()) {
-                case FLOAT, BOOLEAN, TIME, JSON, BYTES, GEOMETRY ->
-                        throw new IllegalArgumentException(
-                                "Column %s.%s is %s, which holds no point in time. Choose another"
-                                                .formatted(table.id(), name, column.type().name())
-                                        + " column, or convert it with EventTime.of(..).");
-                default -> {
-                    return index;
-                }
-            }
-        }
     }
 }

@@ -21,6 +21,7 @@ class DatabaseTest {
                 "jdbc:mysql://db:3307/shop?PASSWORD=s3cret%26%25&user=cdc | s3cret&%",
                 "jdbc:mysql://db:3307/shop?user=cdc&password=s3cret@home/100% | s3cret@home/100%",
                 "jdbc:mysql://cdc:s3cret@db:3307/shop | s3cret",
+                "mysql+pymysql://cdc:s3cret@db:3307/shop | s3cret",
                 "MySQL://cdc:s3cret+@/:#@db:3307/shop | s3cret+@/:#"
             })
     void passwordIsTakenOutOfTheUrl(String url, String password) {
@@ -37,6 +38,7 @@ class DatabaseTest {
                 "jdbc:oracle://db?password=s3cret",
                 "jdbc:mysql://(host=db,password=s3cret)/shop",
                 "jdbc:mysql://cdc:s3cret?x@db",
+                "jdbc:mysql://cdc:123?s3cret@db",
                 "jdbc:mysql://db/shop;password=s3cret",
                 "jdbc:mysql://db/shop&password=s3cret",
                 "jdbc:mysql://db:99999?password=s3cret"

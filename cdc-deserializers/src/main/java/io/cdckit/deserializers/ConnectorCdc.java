@@ -8,6 +8,7 @@ import io.cdckit.connect.StartMode;
 import io.cdckit.connect.Tls;
 import io.cdckit.connect.internal.ChangeSource;
 import io.cdckit.connect.internal.SourceSettings;
+import io.cdckit.transform.Transforms;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,6 +45,7 @@ public final class ConnectorCdc extends SourceBuilder<ConnectorCdc> {
 
     /** Starts a source on this server. */
     public static ConnectorCdc from(Database database) {
+        Clashes.refuse();
         return new ConnectorCdc(database);
     }
 
@@ -83,7 +85,9 @@ public final class ConnectorCdc extends SourceBuilder<ConnectorCdc> {
 
     @Override
     protected ChangeSource<?, ?> source(SourceSettings settings) {
-        return new ConnectorSource(setup(settings));
+        boolean hidesColumns =
+                transforms().stream().anyMatch(transform -> transform instanceof Transforms);
+        return new ConnectorSource(setup(settings), hidesColumns);
     }
 
     private ConnectorSetup setup(SourceSettings settings) {

@@ -2,7 +2,6 @@ package io.cdckit.deserializers;
 
 import com.google.common.base.CharMatcher;
 import io.cdckit.connect.SetupException;
-import io.cdckit.connect.StartMode;
 import io.cdckit.connect.TablePattern;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.SourceSettings;
@@ -13,10 +12,16 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.slf4j.LoggerFactory;
 
 /** The preflight checks for what only the connector cannot read. */
 final class ConnectorChecks {
     private static final String USE_EXACT = "read with MySqlCdc (--reader exact).";
+
+    private static final List<String> ROW_LOGGERS =
+            List.of(
+                    "io.debezium.connector.base.ChangeEventQueue",
+                    "io.debezium.connector.mysql.MySqlStreamingChangeEventSource");
 
     private ConnectorChecks() {}
 
@@ -44,19 +49,7 @@ final class ConnectorChecks {
         if (settings.start().readsSnapshot() && !inspection.failed("grant")) {
             checkChunks(inspection);
         }
-        if (settings.start() instanceof StartMode.AtTime at
-                && !inspection.job().mayResume()
-                && !inspection.failed("grant")
-                && !inspection.failed("log_bin")) {
-            try {
-                LogSearch.fileAt(settings.database(), connection, at.time());
-            } catch (SetupException e) {
-                inspection.error(
-                        "start-position",
-                        String.valueOf(e.getMessage()),
-                        "Start later, or with 'initial' to read the tables again.");
-            }
-        }
+        inspection.checkStartTime(file -> LogSearch.begun(settings.database(), file));
     }
 
     private static void checkColumns(Inspection inspection) throws SQLException {
@@ -98,6 +91,19 @@ final class ConnectorChecks {
                             + " has no numeric key. So that the connector loses no change made"
                             + " during the snapshot, such changes to any table may come twice.",
                     "To get each once, " + USE_EXACT);
+        }
+    }
+
+    /** Debezium logs rows as it reads them, which is before any mask. */
+    static void requireNoRowsInLogs() {
+        for (String logger : ROW_LOGGERS) {
+            if (LoggerFactory.getLogger(logger).isDebugEnabled()) {
+                throw new SetupException(
+                        "The source hides columns, and at level DEBUG the logger "
+                                + logger
+                                + " prints their values. Set the loggers under io.debezium to INFO, or "
+                                + USE_EXACT);
+            }
         }
     }
 

@@ -1,15 +1,13 @@
 package io.cdckit.deserializers;
 
+import io.cdckit.connect.internal.Announcement;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.ReadProgress;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.ddl.Definitions;
-import io.cdckit.ddl.MySqlText;
 import io.cdckit.deserializers.internal.IdleRest;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Mark;
-import io.cdckit.model.SchemaAction;
-import io.cdckit.model.SchemaChange;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import java.io.IOException;
@@ -43,6 +41,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
 
     private final SourceReader<DataChangeInfo, MySqlSplit> connector;
     private final ConnectorRecords records;
+    private final LogSchemas schemas;
     private final IdleRest rest;
     private final SourceSettings settings;
     private final ReadProgress progress;
@@ -50,7 +49,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
     private boolean mustAnnounce;
 
     /** The log's split, between its assignment and the mark that goes ahead of it. */
-    private final List<MySqlSplit> afterMark = new ArrayList<>();
+    private final List<MySqlBinlogSplit> afterMark = new ArrayList<>();
 
     private final ChunkQueue chunks;
     private boolean readsLog;
@@ -62,12 +61,14 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
     ConnectorReader(
             SourceReader<DataChangeInfo, MySqlSplit> connector,
             ConnectorRecords records,
+            LogSchemas schemas,
             IdleRest rest,
             SourceSettings settings,
             ReadProgress progress) {
         this.connector = connector;
         this.chunks = new ChunkQueue((SourceReaderBase<?, ?, MySqlSplit, ?>) connector);
         this.records = records;
+        this.schemas = schemas;
         this.rest = rest;
         this.settings = settings;
         this.progress = progress;
@@ -82,9 +83,10 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
                 mustAnnounce |=
                         !split.asSnapshotSplit().isSnapshotReadFinished()
                                 && !announced.contains(new TableId(table.catalog(), table.table()));
+                schemas.expectRows(!readsLog);
                 now.add(split);
             } else if (endsSnapshot(split.asBinlogSplit())) {
-                afterMark.add(split);
+                afterMark.add(split.asBinlogSplit());
             } else {
                 startLog();
                 now.add(split);
@@ -102,6 +104,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
 
     private void startLog() {
         readsLog = true;
+        schemas.expectRows(false);
         heard = records.count();
         polledAt = System.nanoTime();
         progress.readingLog();
@@ -117,7 +120,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
             output.collect(
                     DataChangeInfo.mark(new Mark.SnapshotFinished()).at(null, null, Instant.now()));
             startLog();
-            connector.addSplits(List.copyOf(afterMark));
+            connector.addSplits(afterMark.stream().<MySqlSplit>map(schemas::fill).toList());
             afterMark.clear();
         }
         InputStatus status = poll(output);
@@ -164,16 +167,7 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
                 }
             }
         }
-        for (TableDefinition table : definitions) {
-            SchemaChange create =
-                    new SchemaChange(
-                            MySqlText.createTable(table),
-                            List.of(new SchemaAction.CreateTable(table)),
-                            null,
-                            table,
-                            null);
-            output.collect(DataChangeInfo.ddl(table.id(), create).at(null, null, Instant.now()));
-        }
+        definitions.forEach(table -> output.collect(Announcement.of(table)));
     }
 
     @Override

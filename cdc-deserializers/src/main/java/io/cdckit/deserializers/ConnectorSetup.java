@@ -31,6 +31,7 @@ record ConnectorSetup(
             "(?i).*(ssl|tls|certificate|keystore|publickey|timeout|socks|tcp|authentication).*";
 
     <T> MySqlSourceBuilder<T> builder(StartMode start, Map<String, String> moreDebezium) {
+        Clashes.refuse();
         Database database = settings.database();
         Properties properties = ConnectorDefaults.debeziumProperties();
         Tls tls = database.tls();

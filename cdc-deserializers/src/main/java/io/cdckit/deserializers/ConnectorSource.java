@@ -1,19 +1,24 @@
 package io.cdckit.deserializers;
 
 import io.cdckit.connect.Database;
+import io.cdckit.connect.SetupException;
 import io.cdckit.connect.StartMode;
+import io.cdckit.connect.TablePattern;
 import io.cdckit.connect.internal.ChangeSource;
+import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.ReadProgress;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.ddl.DdlSession;
 import io.cdckit.deserializers.internal.IdleRest;
 import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.TableId;
 import io.cdckit.preflight.internal.Inspection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
@@ -29,7 +34,7 @@ import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** The connector as an entrance. Its source is built on each worker, which has the password. */
-record ConnectorSource(ConnectorSetup setup)
+record ConnectorSource(ConnectorSetup setup, boolean hidesColumns)
         implements ChangeSource<MySqlSplit, PendingSplitsState> {
 
     /**
@@ -45,6 +50,9 @@ record ConnectorSource(ConnectorSetup setup)
     public SourceReader<DataChangeInfo, MySqlSplit> createReader(
             SourceReaderContext context, ReadProgress progress) throws Exception {
         SourceSettings settings = setup.settings();
+        if (hidesColumns) {
+            ConnectorChecks.requireNoRowsInLogs();
+        }
         ConnectorRecords records;
         try (Connection connection = settings.database().connect()) {
             ConnectorChecks.requireReadableNames(connection, settings.tables());
@@ -52,13 +60,12 @@ record ConnectorSource(ConnectorSetup setup)
                     new ConnectorRecords(settings.tables(), DdlSession.read(connection), progress);
         }
         IdleRest rest = IdleRest.create();
+        LogSchemas schemas = new LogSchemas(records);
+        MySqlSource<DataChangeInfo> connector =
+                connector(settings.start(), rest.debeziumProperties(), schemas);
+        schemas.readWith(connector.getConfigFactory().createConfig(context.getIndexOfSubtask()));
         return new ConnectorReader(
-                connector(settings.start(), rest.debeziumProperties(), records)
-                        .createReader(context),
-                records,
-                rest,
-                settings,
-                progress);
+                connector.createReader(context), records, schemas, rest, settings, progress);
     }
 
     @Override
@@ -112,6 +119,27 @@ record ConnectorSource(ConnectorSetup setup)
     @Override
     public void check(Inspection inspection) throws SQLException {
         ConnectorChecks.run(inspection);
+    }
+
+    /** The connector would send neither the rows nor the changes of an added table. */
+    @Override
+    public void checkTablesChangedFrom(TablePattern before) {
+        SourceSettings settings = setup.settings();
+        List<TableId> added;
+        try (Connection connection = settings.database().connect()) {
+            added =
+                    MySqlServer.tables(connection, settings.tables()).stream()
+                            .filter(table -> !before.matches(table))
+                            .toList();
+        } catch (SQLException e) {
+            throw Faults.explain(settings.database(), e);
+        }
+        if (!added.isEmpty()) {
+            throw new SetupException(
+                    "The job's state is of the tables %s, and the connector cannot add %s to it."
+                                    .formatted(before, Inspection.list(added))
+                            + " Read those with a second source, or start afresh with no state.");
+        }
     }
 
     @Override

@@ -11,6 +11,8 @@ import com.github.shyiko.mysql.binlog.network.SSLMode;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
 import io.cdckit.connect.StartMode;
+import io.cdckit.connect.internal.Faults;
+import io.cdckit.connect.internal.LogFiles;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.TlsSupport;
 import java.io.IOException;
@@ -20,7 +22,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -41,49 +42,20 @@ final class LogSearch {
 
     private LogSearch() {}
 
-    /**
-     * The last file that was begun before the time.
-     *
-     * @throws SetupException if that file has been purged
-     */
-    static String fileAt(Database database, Connection connection, Instant time)
-            throws SQLException {
-        List<String> files =
-                MySqlServer.query(connection, "SHOW BINARY LOGS").stream()
-                        .map(row -> row.get(0))
-                        .toList();
-        // Events carry whole seconds, so a file begun within the time's second may be too late.
-        long second = time.getEpochSecond();
-        int low = 0;
-        int high = files.size() - 1;
-        while (low < high) {
-            int middle = (low + high + 1) / 2;
-            if (begun(database, files.get(middle)).getEpochSecond() < second) {
-                low = middle;
-            } else {
-                high = middle - 1;
-            }
-        }
-        String file = files.get(low);
-        if (low == 0 && !file.matches(".*\\.0*1")) {
-            Instant oldest = begun(database, file);
-            if (oldest.isAfter(time)) {
-                throw new SetupException(
-                        "The log of %s has been purged: the oldest file, %s, begins at %s."
-                                .formatted(time, file, oldest));
-            }
-        }
-        return file;
-    }
-
     /** The first transaction made at or after the time, or else the end of the log. */
     static StartMode positionAt(Database database, Connection connection, Instant time)
             throws SQLException {
         MySqlServer.LogEnd end = MySqlServer.logEnd(connection);
+        String file =
+                LogFiles.at(MySqlServer.logFiles(connection), time, name -> begun(database, name));
+        if (file == null) {
+            throw new SetupException(
+                    "The log of " + time + " has been purged. " + Faults.PURGED_FIX);
+        }
         Found found =
                 first(
                         database,
-                        fileAt(database, connection, time),
+                        file,
                         header ->
                                 TRANSACTION_STARTS.contains(header.getEventType())
                                         && header.getTimestamp() >= time.getEpochSecond() * 1000);
@@ -92,12 +64,13 @@ final class LogSearch {
                 : StartMode.at(found.file, found.header.getPosition());
     }
 
-    private static Instant begun(Database database, String file) throws SQLException {
+    /** The epoch second in which a file was begun. */
+    static long begun(Database database, String file) throws SQLException {
         Found found = first(database, file, header -> header.getTimestamp() > 0);
         if (found == null) {
             throw new SQLException("The server sent no event of " + file);
         }
-        return Instant.ofEpochMilli(found.header.getTimestamp());
+        return found.header.getTimestamp() / 1000;
     }
 
     /** Reads headers from the start of a file on, until one is wanted or the log ends. */

@@ -127,8 +127,7 @@ class ConnectionsITCase {
                     () ->
                             job.output("default").contains("INSERT 2")
                                     && job.output("verified").contains("INSERT 2"));
-            job.running().savepoint(files);
-            Thread.sleep(1000); // for a checkpoint, which is what Flink restarts from
+            job.awaitCheckpoint();
 
             server.restart();
             db.execute("INSERT INTO t VALUES (3)");

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Lists;
+import io.cdckit.connect.Database;
+import io.cdckit.connect.StartMode;
 import io.cdckit.deserializers.CdcDeserializer;
 import io.cdckit.deserializers.ConnectorCdc;
 import io.cdckit.entrances.EventTimeCases.Order;
@@ -16,7 +18,9 @@ import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
 import io.cdckit.time.EventTime;
+import io.cdckit.transform.ChangeTransform;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -125,6 +129,59 @@ class ConnectorCdcITCase {
             assertThat(job.await("windows", 2))
                     .containsExactly("2025-06-14T08:50 1 [2]", "2025-06-14T08:50:40 2 [1, 4]");
             assertThat(job.output("dropped")).isEmpty();
+        }
+    }
+
+    @Test
+    void rowsLoggedAheadOfDdlInTheSnapshotKeepTheirColumns() throws Exception {
+        db.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT); INSERT INTO t VALUES (1, 10, 100)");
+        Database server = db.database();
+        ChangeTransform alterMeanwhile =
+                (change, out) -> {
+                    if (change.operation() == Operation.SNAPSHOT) {
+                        try (Connection connection = server.connect();
+                                Statement sql = connection.createStatement()) {
+                            sql.execute("INSERT INTO t VALUES (2, 20, 200)");
+                            sql.execute("ALTER TABLE t DROP a");
+                            sql.execute("INSERT INTO t VALUES (3, 300)");
+                        } catch (SQLException e) {
+                            throw new IllegalStateException(e);
+                        }
+                    }
+                    out.collect(change);
+                };
+        try (Job job =
+                new Job(
+                        1,
+                        (env, outputs) ->
+                                outputs.collect(
+                                        "rows",
+                                        source("t")
+                                                .transform(alterMeanwhile)
+                                                .read(env)
+                                                .filter(change -> change.operation().isRow())
+                                                .map(DataChangeInfo::getData)))) {
+            assertThat(job.await("rows", 3))
+                    .containsExactly(
+                            "{\"id\":1,\"a\":10,\"b\":100}",
+                            "{\"id\":2,\"a\":20,\"b\":200}",
+                            "{\"id\":3,\"b\":300}");
+        }
+    }
+
+    @Test
+    void startAheadOfAnAddedColumnFailsOnce() throws Exception {
+        db.execute("CREATE TABLE t (id INT PRIMARY KEY)");
+        StartMode before = StartMode.afterGtids(db.column("SELECT @@gtid_executed").get(0));
+        db.execute("INSERT INTO t VALUES (1); ALTER TABLE t ADD n INT");
+        try (Job job =
+                new Job(
+                        1,
+                        Job.restarting(),
+                        (env, outputs) ->
+                                outputs.collectRows("rows", source("t").start(before).read(env)))) {
+            assertThat(job.running().awaitFailure()).hasStackTraceContaining("read with MySqlCdc");
         }
     }
 

@@ -15,6 +15,12 @@ enum Entrance {
         return this == EXACT ? MySqlCdc.from(database) : ConnectorCdc.from(database);
     }
 
+    SourceBuilder<?> inChunksOf(int rows, Database database) {
+        return this == EXACT
+                ? MySqlCdc.from(database).chunkRows(rows)
+                : ConnectorCdc.from(database).tune(connector -> connector.splitSize(rows));
+    }
+
     SourceBuilder<?> tables(TestDatabase database, String glob) {
         return from(database.database()).tables(database.name() + "." + glob);
     }

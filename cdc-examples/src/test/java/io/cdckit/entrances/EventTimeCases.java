@@ -342,7 +342,7 @@ abstract class EventTimeCases {
                         .process(new Describe())
                         .uid("windows");
         outputs.collect("windows", windows);
-        outputs.collect("dropped", windows.getSideOutput(dropped).map(Object::toString));
+        outputs.collect("dropped", windows.getSideOutput(dropped).map(id -> id.toString()));
     }
 
     private static DataStream<String> join(

@@ -104,6 +104,12 @@ final class Job implements AutoCloseable {
                 () -> Metrics.max("cdc.lagMillis") >= 0 && Metrics.max("cdc.lagMillis") < 1500);
     }
 
+    /** Waits for a checkpoint that begins after this call. */
+    void awaitCheckpoint() throws Exception {
+        long done = Metrics.max("numberOfCompletedCheckpoints");
+        await("a checkpoint", () -> Metrics.max("numberOfCompletedCheckpoints") >= done + 2);
+    }
+
     LocalJob running() {
         return running;
     }

@@ -8,11 +8,13 @@ import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
 import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.StartMode;
+import io.cdckit.model.DataChangeInfo;
 import io.cdckit.preflight.PreflightReport;
 import io.cdckit.preflight.Problem;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.time.EventTime;
 import io.cdckit.transform.Transforms;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -115,6 +117,7 @@ class PreflightITCase {
                 .contains("no database", "Did you mean '" + name + "'?");
         assertThat(only(check(root, name + ".Orders.*")))
                 .contains("rather than a regular expression");
+        assertThat(only(check(root, name + ".Orders " + name + ".b"))).contains("comma");
         assertThat(only(check(root, name + ".recent"))).contains("view");
     }
 
@@ -150,11 +153,25 @@ class PreflightITCase {
         }
     }
 
-    @Test
-    void maskThatMatchesNothingIsRefused() {
-        Transforms misspelt = Transforms.builder().mask("*.*", "phone").build();
-        assertThat(only(source().transform(misspelt).check()))
+    @ParameterizedTest
+    @EnumSource(Entrance.class)
+    void transformsAndTheTimeColumnAreTriedInOrder(Entrance entrance) {
+        db.execute("ALTER TABLE Orders ADD tel TEXT, ADD made DATETIME");
+        Transforms mask = Transforms.builder().mask("*.*", "phone").build();
+        Transforms rename =
+                Transforms.builder()
+                        .renameColumn("*.*", "tel", "phone")
+                        .renameColumn("*.*", "made", "made_at")
+                        .build();
+        EventTime<DataChangeInfo> time = EventTime.column("made_at");
+        assertThat(only(entrance.tables(db, "*").transform(mask).check()))
                 .contains("ERROR transforms", "phone");
+        assertThat(only(entrance.tables(db, "*").eventTime(time).check()))
+                .contains("ERROR event-time", "Did you mean 'made'?");
+        SourceBuilder<?> both = entrance.tables(db, "*").transform(rename).transform(mask);
+        assertThat(both.eventTime(time).check().problems()).isEmpty();
+        assertThat(only(both.transform(Transforms.builder().mask("*.*", "tel").build()).check()))
+                .contains("ERROR transforms", "tel");
     }
 
     @Test
@@ -220,10 +237,8 @@ class PreflightITCase {
 
         assertThat(only(source.start(StartMode.afterGtids(gtids)).check()))
                 .contains("have been purged", "'initial'");
-        if (entrance == Entrance.CONNECTOR) {
-            assertThat(only(source.start(StartMode.at(then)).check()))
-                    .contains("start-position", "purged");
-        }
+        assertThat(only(source.start(StartMode.at(then)).check()))
+                .contains("start-position", "purged");
         assertThat(only(source.start(StartMode.at(purged, 4)).check()))
                 .contains(purged + " has been purged", kept);
         assertThat(source.check(LocalJob.environment(1, "/a/savepoint")).problems()).isEmpty();

@@ -15,12 +15,13 @@ import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
 import io.cdckit.time.EventTime;
 import io.cdckit.transform.ChangeTransform;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -95,8 +96,13 @@ class RunningITCase {
             assertThat(Metrics.sum("cdc.snapshotRowsEstimated")).isEqualTo(3);
             assertThat(Metrics.values("cdc.phase")).containsExactly(1L, 1L);
 
-            Thread.sleep(2000); // the last change is now older than a lag that counts as caught up
-            job.awaitCaughtUp();
+            // The lag stays small while the last change grows old.
+            Instant lastChange = Instant.now();
+            job.await(
+                    "a small lag on a quiet table",
+                    () ->
+                            Instant.now().isAfter(lastChange.plusSeconds(2))
+                                    && Metrics.max("cdc.lagMillis") < 1500);
             db.execute("INSERT INTO a VALUES (99, 0)");
             job.await("the lag of a stalled job", () -> Metrics.max("cdc.lagMillis") > 2000);
             GATE.release();
@@ -127,22 +133,11 @@ class RunningITCase {
                 assertThat(job.await("rows", 1))
                         .containsExactly(changed ? "INSERT 2" : "SNAPSHOT 1");
                 job.awaitCaughtUp();
-                long seen = newestCheckpoint(state);
-                job.await("a checkpoint", () -> newestCheckpoint(state) > seen + 2);
+                job.awaitCheckpoint();
             }
             db.execute("INSERT INTO b VALUES (%d, 0)".formatted(run + 2));
         }
         assertThat(resumed).containsExactly(false, true);
-    }
-
-    private static long newestCheckpoint(Path state) throws Exception {
-        try (Stream<Path> runs = Files.list(state.resolve("my state"))) {
-            return runs.flatMap(run -> Stream.of(run.toFile().list()))
-                    .filter(name -> name.startsWith("chk-"))
-                    .mapToLong(name -> Long.parseLong(name.substring(4)))
-                    .max()
-                    .orElse(0);
-        }
     }
 
     @Tag("long")
@@ -195,6 +190,33 @@ class RunningITCase {
         }
     }
 
+    @Tag("long")
+    @ParameterizedTest
+    @EnumSource(Entrance.class)
+    void tableThatARestoreAddsIsReadOrRefused(Entrance entrance, @TempDir Path savepoints)
+            throws Exception {
+        AtomicReference<String> glob = new AtomicReference<>("a");
+        try (Job job =
+                new Job(
+                        1,
+                        Job.restarting(),
+                        (env, outputs) ->
+                                outputs.collectRows(
+                                        "rows", entrance.tables(db, glob.get()).read(env)))) {
+            job.awaitCaughtUp();
+            glob.set("*");
+            job.restore(savepoints, 1);
+            if (entrance == Entrance.CONNECTOR) {
+                assertThat(job.running().awaitFailure())
+                        .hasStackTraceContaining("cannot add " + db.name() + ".b to it");
+                return;
+            }
+            job.await("rows", 3);
+            db.execute("INSERT INTO b VALUES (8, 0)");
+            assertThat(job.await("rows", 4)).endsWith("SNAPSHOT 1", "INSERT 8").hasSize(4);
+        }
+    }
+
     @Test
     void uidsAreStableAndDistinct() {
         StreamExecutionEnvironment env = LocalJob.environment(1);
@@ -220,6 +242,7 @@ class RunningITCase {
                                         Entrance.CONNECTOR
                                                 .tables(db, "a")
                                                 .eventTime(EventTime.column("createTime"))
+                                                .skipPreflight()
                                                 .read(env)))) {
             assertThat(Throwables.getCausalChain(job.running().awaitFailure()))
                     .filteredOn(SetupException.class::isInstance)

@@ -1,6 +1,7 @@
 package io.cdckit.connect.internal;
 
 import com.google.common.base.Suppliers;
+import io.cdckit.connect.TablePattern;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.time.internal.TimeRule;
 import io.cdckit.time.internal.Timeline;
@@ -30,6 +31,7 @@ final class CdcReader<T, S extends SourceSplit>
     private static final int CHANGES_PER_WATERMARK = 1024;
     private static final long CAUGHT_UP_MILLIS = 3_000;
 
+    private final ChangeSource<S, ?> source;
     private final SourceSettings settings;
     private final SourceReaderContext context;
     private final SourceMetrics metrics;
@@ -59,6 +61,7 @@ final class CdcReader<T, S extends SourceSplit>
             Stages<T> stages,
             SourceReaderContext context)
             throws Exception {
+        this.source = source;
         this.settings = settings;
         this.context = context;
         TimeRule rule = stages.time();
@@ -220,6 +223,9 @@ final class CdcReader<T, S extends SourceSplit>
             if (split instanceof ReaderState state) {
                 timeline.merge(state.time());
                 metrics.snapshotRows.inc(state.snapshotRows());
+                if (!state.tables().equals(settings.tables().toString())) {
+                    source.checkTablesChangedFrom(TablePattern.of(state.tables()));
+                }
             } else {
                 work.add((S) split);
             }
@@ -239,7 +245,11 @@ final class CdcReader<T, S extends SourceSplit>
     @Override
     public List<SourceSplit> snapshotState(long checkpoint) {
         List<SourceSplit> splits = new ArrayList<>(entrance.snapshotState(checkpoint));
-        splits.add(new ReaderState(timeline.state(), metrics.snapshotRows.getCount()));
+        splits.add(
+                new ReaderState(
+                        timeline.state(),
+                        metrics.snapshotRows.getCount(),
+                        settings.tables().toString()));
         return splits;
     }
 

@@ -1,5 +1,6 @@
 package io.cdckit.connect.internal;
 
+import io.cdckit.connect.TablePattern;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.preflight.internal.Inspection;
 import java.io.Serializable;
@@ -33,6 +34,9 @@ public interface ChangeSource<S extends SourceSplit, E> extends Serializable {
 
     /** Adds the preflight checks that are this entrance's own. The shared ones have run. */
     default void check(Inspection inspection) throws SQLException {}
+
+    /** Refuses, if it must, a restore from state that was written under another pattern. */
+    default void checkTablesChangedFrom(TablePattern before) {}
 
     SimpleVersionedSerializer<S> getSplitSerializer();
 

@@ -6,6 +6,7 @@ import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
 import io.cdckit.format.ConversionException;
 import java.io.IOException;
+import java.net.UnknownHostException;
 import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
@@ -38,6 +39,9 @@ public final class Faults {
                             "The account needs SELECT on the tables, and REPLICATION SLAVE and"
                                     + " REPLICATION CLIENT on *.*."),
                     new Known(
+                            "Access denied for user .*using password: NO",
+                            "Give the password: the launcher reads CDC_SOURCE_PASSWORD, and a job Database.passwordFromEnv(..)."),
+                    new Known(
                             "Access denied for user|is not allowed to connect to this MySQL"
                                     + "|password has expired",
                             "Check the user, the password and the hosts the account may come from."
@@ -65,6 +69,9 @@ public final class Faults {
                     new Known(
                             "not using binary logging|Binary log is not open",
                             "Start the server with log_bin on."),
+                    new Known(
+                            "^Data row is smaller than a column index",
+                            "The connector has met a row from before a change of its table's columns. Start afresh, with no state, or read with MySqlCdc."),
                     new Known(
                             "^No matched tables found",
                             "Check the table pattern's letter case and the SELECT grant."));
@@ -104,9 +111,8 @@ public final class Faults {
         if (failure instanceof SQLException sql
                 && String.valueOf(sql.getSQLState()).startsWith("08")) {
             return new Diagnosis(
-                    found(database, "no connection (" + chain.get(0) + ")"),
-                    "Check the host and port, and that the server runs. Where only the cluster can"
-                            + " reach it, use preflightOnCluster().",
+                    found(database, "no connection (" + reason(chain.get(0)) + ")"),
+                    "Check the host and port, and that the server runs.",
                     false);
         }
         return new Diagnosis(
@@ -150,6 +156,13 @@ public final class Faults {
         return diagnosis.lasting
                 ? new SetupException(diagnosis.toString(), failure)
                 : new IllegalStateException(diagnosis.toString(), failure);
+    }
+
+    private static String reason(Throwable root) {
+        if (root instanceof UnknownHostException) {
+            return "the host's name is not known";
+        }
+        return root.getMessage() == null ? root.toString() : root.getMessage();
     }
 
     private static String found(Database database, String message) {

@@ -84,6 +84,11 @@ public final class MySqlServer {
                 row.get(3));
     }
 
+    /** The names of the log's files, oldest first. */
+    public static List<String> logFiles(Connection connection) throws SQLException {
+        return query(connection, "SHOW BINARY LOGS").stream().map(row -> row.get(0)).toList();
+    }
+
     /** The server's clock, in epoch milliseconds. */
     public static long now(Connection connection) throws SQLException {
         String sql = "SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000";

@@ -7,9 +7,10 @@ import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.types.StringValue;
 
 /** What a {@link CdcReader} itself keeps. A reader's only state is splits, so this poses as one. */
-record ReaderState(Timeline.State time, long snapshotRows) implements SourceSplit {
+record ReaderState(Timeline.State time, long snapshotRows, String tables) implements SourceSplit {
 
     @Override
     public String splitId() {
@@ -38,6 +39,7 @@ record ReaderState(Timeline.State time, long snapshotRows) implements SourceSpli
                 out.writeLong(state.time.history());
                 out.writeLong(state.time.watermark());
                 out.writeLong(state.snapshotRows);
+                StringValue.writeString(state.tables, out);
             } else {
                 out.writeInt(splits.getVersion());
                 out.write(splits.serialize((S) split));
@@ -61,7 +63,8 @@ record ReaderState(Timeline.State time, long snapshotRows) implements SourceSpli
             }
             return new ReaderState(
                     new Timeline.State(in.readLong(), in.readLong(), in.readLong(), in.readLong()),
-                    in.readLong());
+                    in.readLong(),
+                    StringValue.readString(in));
         }
     }
 }

@@ -1,11 +1,14 @@
 package io.cdckit.preflight.internal;
 
+import io.cdckit.connect.StartMode;
+import io.cdckit.connect.internal.LogFiles;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.model.TableId;
 import io.cdckit.preflight.Problem;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -70,6 +73,28 @@ public final class Inspection {
                     "%s is %s, so %s.".formatted(name, value, harm),
                     "SET PERSIST %s = '%s'; then reconnect the applications that write."
                             .formatted(name, wanted));
+        }
+    }
+
+    /** An error if the job starts at a time whose log has been purged. */
+    public <E extends Exception> void checkStartTime(LogFiles.Creation<E> creation)
+            throws SQLException, E {
+        if (!(settings.start() instanceof StartMode.AtTime start)
+                || job.mayResume()
+                || failed("grant")
+                || failed("log_bin")) {
+            return;
+        }
+        List<String> files = MySqlServer.logFiles(connection);
+        if (LogFiles.at(files, start.time(), creation) == null) {
+            error(
+                    LogChecks.START,
+                    "The log of %s has been purged: the oldest file, %s, begins at %s."
+                            .formatted(
+                                    start.time(),
+                                    files.get(0),
+                                    Instant.ofEpochSecond(creation.secondOf(files.get(0)))),
+                    LogChecks.PURGED_FIX);
         }
     }
 

@@ -18,8 +18,8 @@ final class LogChecks {
     private static final int NO_BINLOG = 1381;
     private static final int SYNTAX = 1064;
     private static final long DAY_SECONDS = 86_400;
-    private static final String START = "start-position";
-    private static final String PURGED_FIX =
+    static final String START = "start-position";
+    static final String PURGED_FIX =
             "Start with 'initial' to read the tables again, or with 'earliest'.";
 
     private final Inspection inspection;

@@ -5,13 +5,11 @@ import io.cdckit.connect.SetupException;
 import io.cdckit.connect.internal.ChangeSource;
 import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.SourceSettings;
-import io.cdckit.ddl.Definitions;
-import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.preflight.PreflightReport;
 import io.cdckit.preflight.Problem;
+import io.cdckit.time.internal.TimeRule;
 import io.cdckit.transform.ChangeTransform;
-import io.cdckit.transform.Transforms;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -20,14 +18,17 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs every check on one connection. Only a check of transforms needs a query for each table. */
+/** Runs every check on one connection. Only {@link StageChecks} needs a query for each table. */
 public record Preflight(
-        ChangeSource<?, ?> entrance, SourceSettings settings, List<ChangeTransform> transforms)
+        ChangeSource<?, ?> entrance,
+        SourceSettings settings,
+        List<ChangeTransform> transforms,
+        @Nullable TimeRule time)
         implements Serializable {
     private static final Logger LOG = LoggerFactory.getLogger(Preflight.class);
 
@@ -54,34 +55,13 @@ public record Preflight(
                 TableChecks.run(inspection);
                 LogChecks.run(inspection);
                 entrance.check(inspection);
-                checkTransforms(inspection);
+                StageChecks.run(inspection, transforms, time);
             }
         } catch (SQLException | SetupException e) {
             Faults.Diagnosis diagnosis = Faults.diagnose(settings.database(), e);
             problems.add(Problem.error("connection", diagnosis.found(), diagnosis.fix()));
         }
         return new PreflightReport(tables, problems);
-    }
-
-    /** Only the first can be tried: later ones see what it makes of the tables. */
-    private void checkTransforms(Inspection inspection) throws SQLException {
-        if (transforms.isEmpty()
-                || !(transforms.get(0) instanceof Transforms first)
-                || inspection.failed("grant")
-                || inspection.failed("tables")) {
-            return;
-        }
-        List<TableDefinition> definitions = new ArrayList<>();
-        for (TableId table : inspection.tables) {
-            Optional.ofNullable(Definitions.read(inspection.connection(), table))
-                    .ifPresent(definitions::add);
-        }
-        String fix = "Correct the rule, or remove it.";
-        try {
-            first.check(definitions).forEach(found -> inspection.warning("transforms", found, fix));
-        } catch (SetupException e) {
-            inspection.error("transforms", String.valueOf(e.getMessage()), fix);
-        }
     }
 
     private static boolean isSupported(Inspection inspection) {

@@ -95,6 +95,10 @@ final class TableChecks {
             inspection.error("tables", found, "Name the tables under the view: it has no log.");
             return;
         }
+        if (glob.toString().matches("(?s)[^.]+\\.[^.]+[\\s;][^.]+\\..+")) {
+            inspection.error("tables", found, "Put a comma between two globs.");
+            return;
+        }
         TablePattern lower = TablePattern.of(glob.toString().toLowerCase(Locale.ROOT));
         Optional<TableId> otherCase =
                 tables.stream().filter(table -> lower.matches(lowerCase(table))).findFirst();

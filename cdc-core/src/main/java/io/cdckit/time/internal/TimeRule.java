@@ -23,6 +23,12 @@ public record TimeRule(
         return time <= Timeline.DAWN ? Timeline.UNTIMED : time;
     }
 
+    /** The column that holds the time, if it is one. */
+    public @Nullable TimeColumn column() {
+        Object source = value;
+        return source instanceof TimeColumn column ? column : null;
+    }
+
     /** A timeline that has seen nothing. */
     public Timeline newTimeline() {
         return new Timeline(delayMillis, quietMillis);

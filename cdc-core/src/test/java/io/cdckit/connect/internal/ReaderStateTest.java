@@ -12,9 +12,13 @@ class ReaderStateTest {
 
     @Test
     void versionOneKeepsItsBytes() throws Exception {
-        ReaderState state = new ReaderState(new Timeline.State(1, 2, 3, 4), 5);
+        ReaderState state = new ReaderState(new Timeline.State(1, 2, 3, 4), 5, "a.*");
         byte[] stored =
-                HexFormat.of().parseHex("ffffffff" + "%016x".repeat(5).formatted(1, 2, 3, 4, 5));
+                HexFormat.of()
+                        .parseHex(
+                                "ffffffff"
+                                        + "%016x".repeat(5).formatted(1, 2, 3, 4, 5)
+                                        + "04612e2a");
         assertThat(serializer.serialize(state)).isEqualTo(stored);
         assertThat(serializer.deserialize(1, stored)).isEqualTo(state);
         assertThatThrownBy(() -> serializer.deserialize(2, stored))
