@@ -57,7 +57,8 @@ use_archive() {
 }
 
 module=cdc-examples main=io.cdckit.cli.Launcher
-case $(tr '[:upper:]' '[:lower:]' <<<"${1:-}") in
+command=$(tr '[:upper:]' '[:lower:]' <<<"${1:-}")
+case $command in
   bench)
     module=cdc-benchmarks main=io.cdckit.benchmarks.Bench
     shift
@@ -72,6 +73,10 @@ case $(tr '[:upper:]' '[:lower:]' <<<"${1:-}") in
     fi
     ;;
 esac
+# Only commands that read many rows earn back the time that the optimizing compiler takes.
+if [[ ! $command =~ ^(tail|replicate|verify|dead-letters|bench)$ ]]; then
+  options+=(-XX:TieredStopAtLevel=1)
+fi
 build "$module" compile
 target=$root/$module/target
 classpath=$target/classes:$(<"$target/launcher.compile.classpath")

@@ -17,7 +17,10 @@ final class CheckCommand implements Callable<Integer> {
     @Mixin SourceOptions source;
     @Mixin ReaderOptions reader;
 
-    @Option(names = "--parallelism", paramLabel = "N", description = "Default: 1.")
+    @Option(
+            names = "--parallelism",
+            paramLabel = "N",
+            description = "The number of readers. Default: 1.")
     int parallelism = 1;
 
     @Option(names = "--strict", description = "Exits with 1 on a warning too.")

@@ -42,7 +42,8 @@ final class Progress {
                 printed = at;
             }
         } else if (!now.inLog && firstRows != null && waited >= SNAPSHOT_PERIOD_MILLIS) {
-            if (millis > firstRows.millis) {
+            if (millis - firstRows.millis >= SNAPSHOT_PERIOD_MILLIS / 2
+                    && now.snapshotRows > firstRows.reading.snapshotRows) {
                 print(at, snapshot(firstRows, at));
             }
         }

@@ -5,6 +5,7 @@ import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.StartMode;
 import io.cdckit.deserializers.ConnectorCdc;
 import io.cdckit.source.MySqlCdc;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,11 +26,12 @@ final class ReaderOptions {
     @Option(
             names = "--start",
             paramLabel = "MODE",
-            defaultValue = "initial",
+            arity = "1..4", // a time is often typed without quotes
+            hideParamSyntax = true,
             description =
                     "initial (default), snapshot, earliest, latest, a position"
                             + " (binlog.000042:157), a GTID set or a time.")
-    String start;
+    List<String> start = List.of("initial");
 
     @Option(
             names = {"--server-ids", "--server-id"},
@@ -46,7 +48,10 @@ final class ReaderOptions {
 
     <B extends SourceBuilder<B>> B configure(B builder, SourceOptions source) {
         Database database = source.database();
-        builder.tables(source.tables()).start(StartMode.parse(start, database));
+        builder.tables(source.tables())
+                .start(
+                        StartMode.parse(
+                                String.join(" ", SourceOptions.words("--start", start)), database));
         return serverIds == null ? builder : builder.serverIds(serverIds);
     }
 }

@@ -1,25 +1,35 @@
 package io.cdckit.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import io.cdckit.connect.Database;
 import io.cdckit.connect.TablePattern;
 import io.cdckit.connect.Tls;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that name a source server and its tables. */
 final class SourceOptions {
+    /** A glob with no database, which then is the URL's. */
+    private static final Pattern UNQUALIFIED = Pattern.compile("(?<=^|,)\\s*+(!?+)([^.,]+)(?=,|$)");
+
     @Option(
             names = "--source",
             required = true,
             paramLabel = "URL",
             description =
-                    "The MySQL server, such as jdbc:mysql://db:3306. The password is taken from"
+                    "Required. The MySQL server, such as db:3306 or a JDBC URL. The password is taken from"
                             + " CDC_SOURCE_PASSWORD.")
     String url;
 
-    @Option(names = "--source-user", paramLabel = "NAME", description = "Default: root.")
+    @Option(
+            names = "--source-user",
+            paramLabel = "NAME",
+            description = "The account. Default: root.")
     @Nullable String user;
 
     @Option(
@@ -37,16 +47,38 @@ final class SourceOptions {
     @Option(
             names = "--tables",
             required = true,
+            arity = "1..*",
             paramLabel = "GLOBS",
-            description = "Comma-separated globs, such as 'shop.*,!shop.tmp_*'.")
+            hideParamSyntax = true,
+            description = "Required. Comma-separated globs, such as 'shop.*,!shop.tmp_*'.")
     List<String> tables;
 
     Database database() {
-        return database(url, user, "CDC_SOURCE_PASSWORD", tls, ca);
+        boolean bare = !url.contains("://") && !url.strip().regionMatches(true, 0, "jdbc:", 0, 5);
+        return database(
+                bare ? "mysql://" + url.strip() : url, user, "CDC_SOURCE_PASSWORD", tls, ca);
     }
 
     TablePattern tables() {
-        return TablePattern.of(tables.toArray(String[]::new));
+        String globs = String.join(",", words("--tables", tables));
+        String named = database().name();
+        if (!named.isEmpty() && !globs.contains("`")) {
+            String prefix = Matcher.quoteReplacement("`" + named.replace("`", "``") + "`.");
+            globs = UNQUALIFIED.matcher(globs).replaceAll("$1" + prefix + "$2");
+        }
+        return TablePattern.of(globs);
+    }
+
+    /**
+     * An option's words. A stray URL among them would be quoted, with its password, by a later
+     * message.
+     */
+    static List<String> words(String option, List<String> words) {
+        checkArgument(
+                words.stream().noneMatch(word -> word.matches("(?is).*(://|:.*@|password=).*")),
+                "A URL follows %s. Put --source or --target before it.",
+                option);
+        return words;
     }
 
     /** A server from a command's options. What is given beside the URL wins over what is in it. */
@@ -68,9 +100,12 @@ final class SourceOptions {
         }
         Tls.Mode inUrl = database.tls().mode();
         Tls.Mode implied = inUrl.verifies() ? inUrl : Tls.Mode.VERIFY_CA;
+        Tls.Mode mode = tls == null ? implied : Tls.Mode.parse(tls);
         return database.tls(
                 new Tls(
-                        tls == null ? implied : Tls.Mode.parse(tls),
-                        ca == null ? null : ca.toString()));
+                        mode,
+                        ca != null
+                                ? ca.toString()
+                                : mode.verifies() ? database.tls().caFile() : null));
     }
 }

@@ -12,11 +12,14 @@ final class TargetOptions {
             required = true,
             paramLabel = "URL",
             description =
-                    "The MySQL or PostgreSQL server. With no database (on PostgreSQL, no currentSchema) in the URL,"
+                    "Required. The MySQL or PostgreSQL server. With no database (on PostgreSQL, no currentSchema) in the URL,"
                             + " tables keep the source's database names. The password is taken from CDC_TARGET_PASSWORD.")
     String url;
 
-    @Option(names = "--target-user", paramLabel = "NAME", description = "Default: root.")
+    @Option(
+            names = "--target-user",
+            paramLabel = "NAME",
+            description = "The account. Default: root.")
     @Nullable String user;
 
     @Option(names = "--target-tls", paramLabel = "MODE", description = "As --source-tls.")

@@ -3,6 +3,7 @@ package io.cdckit.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cdckit.entrances.Jvm;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
 import java.io.BufferedReader;
@@ -43,13 +44,12 @@ class TailAndCheckITCase {
     @Test
     void tailPrintsLinesAndEndsWithItsReader(@TempDir Path directory) throws Exception {
         Path errors = directory.resolve("errors");
+        Path leftByAKill = Files.createDirectory(directory.resolve("cdc-run-1"));
+        Files.createFile(leftByAKill.resolve("lock"));
         ProcessBuilder command =
-                new ProcessBuilder(
-                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                                "-XX:TieredStopAtLevel=1",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                Launcher.class.getName(),
+                Jvm.command(
+                                List.of("-Djava.io.tmpdir=" + directory),
+                                Launcher.class,
                                 "tail",
                                 "--source",
                                 db.server().url(),
@@ -76,6 +76,7 @@ class TailAndCheckITCase {
             assertThat(tail.waitFor(60, TimeUnit.SECONDS)).isTrue();
             assertThat(tail.exitValue()).isZero();
             assertThat(errors).hasContent("Snapshot done: 1 row. Following the log.");
+            assertThat(directory.toFile().list()).containsExactly("errors");
         } finally {
             tail.destroyForcibly();
         }
@@ -108,13 +109,42 @@ class TailAndCheckITCase {
                 .startsWith("Error:")
                 .contains("'debezium'")
                 .hasLineCount(1);
+        assertThat(run("tail", "t", "--formt", "json").err)
+                .startsWith("Error: Unknown option: '--formt'\n");
         assertThat(run("tail", "t", "--start", "lates").err).contains("'latest'").hasLineCount(1);
         assertThat(run("tail", "t", "--source-user", "nobody").err)
                 .contains("Access denied")
                 .doesNotContain("\tat ", PASSWORD);
-        assertThat(run("tail", "t", url()).err)
+        assertThat(run("tail", "t", "--format", "json", url()).err)
                 .contains("Unmatched argument")
                 .doesNotContain(PASSWORD);
+        for (String stray : List.of("cdc:it's-s3cret@db", "db?user=cdc&password=it's-s3cret")) {
+            assertThat(run("check", "t", "--strict", stray).err)
+                    .contains("Unmatched argument")
+                    .doesNotContain(PASSWORD);
+        }
+        for (String option :
+                List.of(
+                        "--password " + PASSWORD,
+                        "--source-password=" + PASSWORD,
+                        "-p" + PASSWORD)) {
+            assertThat(run("tail", "t", option.split(" ")).err)
+                    .contains("Set CDC_SOURCE_PASSWORD")
+                    .doesNotContain(PASSWORD);
+        }
+        assertThat(run("tail", "t", url()).err).doesNotContain(PASSWORD);
+        assertThat(run("check", "t", url()).out).doesNotContain(PASSWORD);
+        assertThat(run("check", "t", "--start", "latest", url()).err).doesNotContain(PASSWORD);
+    }
+
+    @Test
+    void inputIsTakenAsPeopleTypeIt() {
+        db.execute("CREATE TABLE u LIKE t");
+        String typed =
+                "CHECK --Source %s/%s --tables %2$s.t, u !x* --start 2025/6/14 8:50 AM --reader Connector"
+                        .formatted(url().replace("jdbc:mysql://", ""), db.name());
+        assertThat(run(List.of(typed.split(" "))))
+                .isEqualTo(new Result(0, "Preflight passed: 2 tables, 0 errors, 0 warnings.", ""));
     }
 
     private String url() {
@@ -127,6 +157,10 @@ class TailAndCheckITCase {
                 new ArrayList<>(
                         List.of(command, "--source", url(), "--tables", db.name() + "." + table));
         arguments.addAll(List.of(more));
+        return run(arguments);
+    }
+
+    private static Result run(List<String> arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status =
