@@ -3,6 +3,7 @@ package io.cdckit.connect;
 import static java.util.Objects.requireNonNull;
 
 import io.cdckit.connect.internal.TlsSupport;
+import io.cdckit.internal.Jars;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -40,6 +41,7 @@ public final class Database implements Serializable {
      * or TLS mode in the URL is taken out of it and applies to every connection.
      */
     public static Database at(String jdbcUrl) {
+        Jars.refuseOldJackson();
         JdbcUrl url = JdbcUrl.parse(jdbcUrl);
         String user = take(url, "user");
         String password = take(url, "password");
