@@ -16,6 +16,7 @@ import io.cdckit.model.TableId;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -81,6 +82,12 @@ public final class Transforms implements ChangeTransform {
     /** A sentence for each rule that has matched nothing that this instance was given so far. */
     public List<String> unmatched() {
         return coverage.unmatched().stream().map(coverage::describe).toList();
+    }
+
+    /** Whether any rule masks or drops a column. */
+    @Internal
+    public boolean hidesColumns() {
+        return rules.all().stream().anyMatch(Rule::hides);
     }
 
     Lineage lineage() {

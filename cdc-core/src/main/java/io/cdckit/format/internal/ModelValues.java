@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Streams;
 import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnDefault;
@@ -269,7 +270,7 @@ public final class ModelValues {
                                             + print(member.getValue()))
                     .collect(Collectors.joining(", ", "{", "}"));
         } else if (node.isArray()) {
-            return node.valueStream()
+            return Streams.stream(node)
                     .map(ModelValues::print)
                     .collect(Collectors.joining(", ", "[", "]"));
         } else if (node.isDouble()) {

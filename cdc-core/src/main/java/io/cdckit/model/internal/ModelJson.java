@@ -93,7 +93,9 @@ final class ModelJson {
                 .registerSubtypes(records(Mark.class).toList())
                 .registerSubtypes(records(SchemaAction.class).toList())
                 .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-                .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
+                .defaultPropertyInclusion(
+                        JsonInclude.Value.construct(
+                                JsonInclude.Include.NON_NULL, JsonInclude.Include.NON_NULL))
                 .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
                 .build();
     }

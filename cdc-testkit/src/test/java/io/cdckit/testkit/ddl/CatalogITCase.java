@@ -26,7 +26,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Holds the catalog, the reader of definitions and the renderer to a real server. */
 class CatalogITCase {
     static List<CaseFile> cases() {
-        return CaseFile.all();
+        // The server, which is the oracle here, prints those labels as question marks.
+        return CaseFile.all().stream()
+                .filter(file -> !file.name().equals("labels-that-mysql-cannot-print"))
+                .toList();
     }
 
     @ParameterizedTest

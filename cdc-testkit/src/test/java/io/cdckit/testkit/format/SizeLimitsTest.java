@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Streams;
 import io.cdckit.format.ConversionException;
 import io.cdckit.format.Formats;
 import io.cdckit.internal.PerDefinition;
@@ -59,16 +60,14 @@ class SizeLimitsTest {
             JsonNode read = new ObjectMapper().readTree(message);
 
             assertThat(
-                            read.get("before")
-                                    .valueStream()
+                            Streams.stream(read.get("before"))
                                     .map(JsonNode::textValue)
                                     .toList()
                                     .equals(List.of(before)))
                     .as("before %s", i)
                     .isTrue();
             assertThat(
-                            read.get("after")
-                                    .valueStream()
+                            Streams.stream(read.get("after"))
                                     .map(JsonNode::textValue)
                                     .toList()
                                     .equals(List.of(after)))
