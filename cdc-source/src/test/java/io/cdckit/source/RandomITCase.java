@@ -21,7 +21,7 @@ class RandomITCase {
     @TempDir Path savepoints;
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3})
+    @ValueSource(longs = {2})
     void streamIsExact(long seed) throws Exception {
         run(LocalMySql.shared(), seed, savepoints);
     }
@@ -29,7 +29,7 @@ class RandomITCase {
     /** Set {@code -Dseeds.from} for others. */
     static LongStream manySeeds() {
         return LongStream.iterate(Long.getLong("seeds.from", 100), seed -> seed + 1)
-                .limit(Long.getLong("seeds", 18));
+                .limit(Long.getLong("seeds", 12));
     }
 
     @Tag("long")

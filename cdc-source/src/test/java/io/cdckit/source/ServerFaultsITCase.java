@@ -62,7 +62,8 @@ class ServerFaultsITCase {
                 "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO cdc",
                 "GRANT SELECT ON " + db.name() + ".* TO cdc",
                 "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
-                fill("t", 1000, "i, 0"));
+                fill("t", 1000, "i, 0"),
+ "CREATE TABLE volatile_rows (id INT) ENGINE MEMORY");
         Database account =
                 Database.at(server.url())
                         .user("cdc")
@@ -77,7 +78,7 @@ class ServerFaultsITCase {
         recording.awaitChange("a row", change -> change.operation().isRow());
         server.restart();
         db.execute(
-                "UPDATE t SET v = 1 WHERE id % 10 = 0",
+                "UPDATE t SET v = 1 WHERE id % 10 = 0; INSERT INTO volatile_rows VALUES (1)",
                 "XA START 'x'; DELETE FROM t WHERE id = 7; XA END 'x'; XA PREPARE 'x'");
         recording.drain(db);
         server.restart();

@@ -103,6 +103,18 @@ class SnapshotITCase {
     }
 
     @Test
+    void theRateLimitAlsoHoldsForACopyThatStartsLater() throws Exception {
+        db.execute("CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE outside LIKE t", fill("outside", 300, "i"));
+        recording.start(source("t*").chunkRows(100).snapshotRowsPerSecond(200), 1).awaitSnapshot();
+        db.execute("DO SLEEP(1); RENAME TABLE outside TO taken");
+
+        recording.await("the copy", () -> count(Operation.SNAPSHOT) == 300);
+
+        var times = recording.all().stream().filter(change -> change.operation().isRow()).mapToLong(DataChangeInfo::readTimeMillis).summaryStatistics();
+        assertThat(times.getMax() - times.getMin()).isGreaterThan(500);
+    }
+
+    @Test
     void aRunningSumIsRightWithWritesAndDdlDuringTheSnapshot() throws Exception {
         db.execute(
                 "CREATE TABLE t (k VARCHAR(9) PRIMARY KEY, n INT)",

@@ -1,5 +1,6 @@
 package io.cdckit.source;
 
+import org.junit.jupiter.api.Test;
 import io.cdckit.testkit.CaseFile;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
@@ -25,6 +26,26 @@ class VersionsITCase {
                     UPDATE t SET w = v""");
 
     @TempDir Path savepoints;
+
+    @Test
+    void namesMayHaveAnyLetterCaseWhereTheServerFoldsThem() throws Exception {
+        CaseFile names =
+                new CaseFile(
+                        "names",
+                        """
+                        CREATE TABLE Shops (id INT PRIMARY KEY);
+                        CREATE TABLE Orders (id INT PRIMARY KEY, shop INT, FOREIGN KEY (shop) REFERENCES SHOPS (id) ON DELETE CASCADE);
+                        INSERT INTO shops VALUES (1), (2); INSERT INTO ORDERS VALUES (1, 1), (2, 2)""",
+                        """
+                        ALTER TABLE oRDERS ADD n INT FIRST; DELETE FROM SHOPS WHERE id = 1;
+                        CREATE TABLE Ärger LIKE ORDERS; INSERT INTO ärger VALUES (1, 2, 3);
+                        RENAME TABLE ORDERS TO Sales; UPDATE SALES SET n = 1;
+                        CREATE TABLE Gone (id INT); INSERT INTO GONE VALUES (1); TRUNCATE gONE; DROP TABLE GoNe""");
+        try (LocalMySql server = LocalMySql.start("--lower-case-table-names=1");
+                Cases cases = new Cases(server, List.of(names))) {
+            cases.runAfterSnapshot();
+        }
+    }
 
     @ParameterizedTest
     @CsvSource({

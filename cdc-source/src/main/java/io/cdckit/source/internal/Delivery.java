@@ -1,5 +1,6 @@
 package io.cdckit.source.internal;
 
+import java.util.Collections;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.source.internal.copy.Chunk;
 import java.util.Iterator;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     between them
  * @param after the split once all are out
  * @param commitMicros the commit time up to which the log has been read, or 0
- * @param chunk what to close afterwards
+ * @param release what to run once they are out, or given up
  * @param last whether the split needs no more work
  */
 record Delivery(
@@ -20,12 +21,15 @@ record Delivery(
         @Nullable Split meanwhile,
         Split after,
         long commitMicros,
-        @Nullable Chunk chunk,
+        Runnable release,
         boolean last) {
 
+    /** The end of a split, with no changes. */
+    static Delivery ending(Split split) {
+        return new Delivery(Collections.emptyIterator(), null, split, 0, () -> {}, true);
+    }
+
     void close() {
-        if (chunk != null) {
-            chunk.close();
-        }
+        release.run();
     }
 }

@@ -44,21 +44,18 @@ public record ExactSource(
 
     @Override
     public void check(Inspection inspection) throws SQLException {
-        if (settings.start() instanceof StartMode.AtTime start
-                && !inspection.job().mayResume()
-                && !inspection.failed("grant")
-                && !inspection.failed("log_bin")) {
-            try (SourceServer server =
-                    new SourceServer(settings.database(), settings.serverIds().first())) {
-                if (StartingPoint.fileAt(server, start.time()) == null) {
-                    inspection.error(
-                            "start-position",
-                            "The binlog from " + start.time() + " has been purged.",
-                            Faults.PURGED_FIX);
-                }
-            } catch (IOException e) {
-                throw new SQLException(e.getMessage(), "08000", e);
-            }
+        try {
+            inspection.checkStartTime(this::createdSecond);
+        } catch (IOException e) {
+            throw new SQLException(e.getMessage(), "08000", e);
+        }
+    }
+
+    private long createdSecond(String file) throws IOException {
+        try (SourceServer server = new SourceServer(settings.database(), settings.serverIds().first())) {
+            return StartingPoint.createdSecond(server, file);
+        } catch (SQLException e) {
+            throw new IOException(e.getMessage(), e);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.cdckit.source.internal;
 
+import java.util.concurrent.CountDownLatch;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** A reader's second thread, which does all the waiting for MySQL. */
 final class Fetcher {
     private static final long IDLE_SECONDS = 5;
+
+ /** Nothing more is read while larger changes than this wait to be emitted. */
+ private static final long QUEUED_BYTES = 8 << 20;
 
     private final ExactSource source;
     private final Pace pace;
@@ -116,9 +120,7 @@ final class Fetcher {
                                                 : Optional.<Chunk>empty())
                         .orElse(null);
         if (chunk == null) {
-            Split unread =
-                    new Split.Done(split.id(), new TableCopy.Range(split.upTo(), false, null));
-            return new Delivery(Collections.emptyIterator(), null, unread, 0, null, true);
+            return Delivery.ending(new Split.Done(split.id(), new TableCopy.Range(split.upTo(), false, null)));
         }
         // A table that is one chunk, as any with no key is, can simply be replaced by each attempt.
         boolean whole = split.after() == null && split.upTo() == null;
@@ -135,9 +137,7 @@ final class Fetcher {
                 new Split.Done(
                         split.id(),
                         new TableCopy.Range(split.upTo(), true, chunk.point().offset())),
-                0,
-                chunk,
-                true);
+                0, chunk::close, true);
     }
 
     /** Whether checkpoints should not have to wait for all of it. */
@@ -188,21 +188,19 @@ final class Fetcher {
                         return this;
                     });
             deliver(
-                    new Delivery(
-                            Collections.emptyIterator(),
-                            null,
-                            new Split.Log(state),
-                            0,
-                            null,
-                            true));
+                    Delivery.ending(new Split.Log(state)));
         }
 
         @Override
-        public void changes(List<DataChangeInfo> changes, LogState after, long commitMicros)
+        public void changes(List<DataChangeInfo> changes, long bytes, LogState after, long commitMicros)
                 throws InterruptedException {
+            CountDownLatch out = new CountDownLatch(1);
             deliver(
                     new Delivery(
-                            changes.iterator(), null, reached(after), commitMicros, null, false));
+                            changes.iterator(), null, reached(after), commitMicros, out::countDown, false));
+            if (bytes > QUEUED_BYTES) {
+                out.await();
+            }
         }
 
         @Override
@@ -218,9 +216,7 @@ final class Fetcher {
                             CopyChanges.rows(opening, chunk),
                             during,
                             reached(after),
-                            0,
-                            chunk,
-                            false));
+                            0, chunk::close, false));
         }
 
         private Split reached(LogState after) {

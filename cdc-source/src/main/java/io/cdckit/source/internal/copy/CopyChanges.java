@@ -1,5 +1,6 @@
 package io.cdckit.source.internal.copy;
 
+import io.cdckit.connect.internal.Announcement;
 import com.google.common.collect.Iterators;
 import io.cdckit.ddl.MySqlText;
 import io.cdckit.model.DataChangeInfo;
@@ -27,12 +28,10 @@ public final class CopyChanges {
             TableDefinition table, String copyId, boolean announces, boolean replaces) {
         List<DataChangeInfo> changes = new ArrayList<>();
         if (replaces) {
-            String sql = "TRUNCATE TABLE " + MySqlText.name(table.id());
-            changes.add(ddl(sql, new SchemaAction.TruncateTable(), table, table));
+            changes.add(truncate(table));
         }
         if (announces) {
-            String sql = MySqlText.createTable(table);
-            changes.add(ddl(sql, new SchemaAction.CreateTable(table), null, table));
+            changes.add(Announcement.of(table));
         }
         changes.add(mark(new Mark.CopyTable(table, copyId)));
         return changes;
@@ -60,13 +59,9 @@ public final class CopyChanges {
         return DataChangeInfo.mark(mark).at(null, null, Instant.now());
     }
 
-    private static DataChangeInfo ddl(
-            String sql,
-            SchemaAction action,
-            @Nullable TableDefinition before,
-            TableDefinition after) {
-        return DataChangeInfo.ddl(
-                        after.id(), new SchemaChange(sql, List.of(action), before, after, null))
-                .at(null, null, Instant.now());
+    private static DataChangeInfo truncate(TableDefinition table) {
+        String sql = "TRUNCATE TABLE " + MySqlText.name(table.id());
+        SchemaChange change = new SchemaChange(sql, List.of(new SchemaAction.TruncateTable()), table, table, null);
+        return DataChangeInfo.ddl(table.id(), change).at(null, null, Instant.now());
     }
 }

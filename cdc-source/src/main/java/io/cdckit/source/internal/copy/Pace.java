@@ -26,20 +26,25 @@ public final class Pace {
         return (int) Math.max(1, Math.min(mostRows, fit));
     }
 
-    /** Whether more rows may be read now. */
-    public boolean isDue() {
-        return System.nanoTime() - due >= 0;
+    /** Whether more rows may be read now. Time in which none were read gives no credit. */
+    public boolean takeTurn() {
+        long now = System.nanoTime();
+        boolean isDue = now - due >= 0;
+        due = isDue ? now : due;
+        return isDue;
     }
 
     /** Waits until more rows may be read. */
     public void awaitTurn() throws InterruptedIOException {
         try {
-            TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
+            while (!takeTurn()) {
+                TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
         }
-        due = Math.max(due - System.nanoTime(), 0) + System.nanoTime();
+        
     }
 
     /** Counts a row. Only a table that cannot be cut up waits here, inside its transaction. */

@@ -1,5 +1,7 @@
 package io.cdckit.source.internal.copy;
 
+import io.cdckit.source.internal.log.RowLimit;
+import io.cdckit.connect.SetupException;
 import com.google.common.collect.AbstractIterator;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
@@ -50,12 +52,22 @@ final class RowSpool implements Closeable {
     void addAll(ResultSet result, Pace pace) throws SQLException, InterruptedIOException {
         try {
             while (result.next()) {
+                long rowBytes = 0;
                 for (int i = 1; i <= width; i++) {
-                    add(result.getBytes(i));
+                    byte[] value = result.getBytes(i);
+                    rowBytes += value == null ? 0 : value.length;
+                    if (rowBytes > RowLimit.BYTES) {
+                        throw new SetupException(RowLimit.refusal(definition.id(), rowBytes));
+                    }
+                    add(value);
                 }
                 pace.count(++rows);
             }
             seal();
+        } catch (OutOfMemoryError e) {
+            // The driver takes a row in whole before its size can be seen.
+            throw new IllegalStateException(
+                    "The heap ran out while " + definition.id() + " was read. " + RowLimit.FIX, e);
         } catch (InterruptedIOException e) {
             throw e;
         } catch (IOException e) {
@@ -91,7 +103,10 @@ final class RowSpool implements Closeable {
             }
             DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file));
             out.writeInt(block.position());
-            out.write(block.array(), 0, block.position());
+            // A channel copies all that it is given at once to direct memory, of which Flink has little.
+            for (int at = 0; at < block.position(); at += BLOCK) {
+                out.write(block.array(), at, Math.min(BLOCK, block.position() - at));
+            }
         }
         block = ByteBuffer.allocate(0);
     }
@@ -133,7 +148,9 @@ final class RowSpool implements Closeable {
                         spilled = new DataInputStream(Channels.newInputStream(start));
                     }
                     byte[] next = new byte[spilled.readInt()];
-                    spilled.readFully(next);
+                    for (int at = 0; at < next.length; at += BLOCK) {
+                        spilled.readFully(next, at, Math.min(BLOCK, next.length - at));
+                    }
                     return ByteBuffer.wrap(next);
                 } catch (IOException e) {
                     throw noRoom(e);

@@ -39,8 +39,8 @@ public final class LogFollower implements Closeable {
 
     /** Takes what the follower has read. It may block. */
     public interface Output {
-        /** Changes, and the commit time up to which the log has been read, or 0. */
-        void changes(List<DataChangeInfo> changes, LogState after, long commitMicros)
+        /** Changes, about how large they are, and the commit time up to which the log has been read, or 0. */
+        void changes(List<DataChangeInfo> changes, long bytes, LogState after, long commitMicros)
                 throws InterruptedException;
 
         /**
@@ -129,7 +129,9 @@ public final class LogFollower implements Closeable {
         while (!((step = log.next()) instanceof Step.End)) {
             if (step instanceof RowsEvent rows) {
                 rows(open, rows);
-                if (open.heldChanges() >= HELD_CHANGES || open.heldBytes() >= HELD_BYTES) {
+                int held = open.heldChanges();
+                if (held >= HELD_CHANGES || (held > 1 && open.heldBytes() >= HELD_BYTES)) {
+                    batchBytes += open.heldBytes();
                     resumed = open.release(batch);
                     partial = resumed;
                     deliver();
@@ -266,7 +268,7 @@ public final class LogFollower implements Closeable {
     }
 
     private void deliver() throws InterruptedException {
-        output.changes(batch, state(), commitMicros);
+        output.changes(batch, batchBytes, state(), commitMicros);
         batch = new ArrayList<>();
         batchBytes = 0;
         batchTransactions = 0;

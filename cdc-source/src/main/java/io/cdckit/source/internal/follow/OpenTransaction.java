@@ -32,6 +32,7 @@ final class OpenTransaction {
     private long sent;
     private long ordinal;
     private long heldBytes;
+ private long lastRowBytes;
 
     /** Changes below an ordinal were sent before a restart. */
     OpenTransaction(Step.Begin begin, long sent) {
@@ -85,6 +86,7 @@ final class OpenTransaction {
             held.add(skips ? change.withSkipsForeignKeys(true) : change);
         }
         heldBytes += event.size();
+        lastRowBytes = event.size() / Math.max(1, rows.size());
     }
 
     /** Moves past an event, captured or not. */
@@ -123,13 +125,11 @@ final class OpenTransaction {
 
     /** Gives up all changes but the last, which may turn out to end the transaction. */
     LogState.Partial release(List<DataChangeInfo> into) {
-        if (held.size() > 1) {
-            List<DataChangeInfo> released = held.subList(0, held.size() - 1);
-            into.addAll(released);
-            released.clear();
-            sent = ordinalOf(held.get(0));
-        }
-        heldBytes = 0;
+        List<DataChangeInfo> released = held.subList(0, held.size() - 1);
+        into.addAll(released);
+        released.clear();
+        sent = ordinalOf(held.get(0));
+        heldBytes = lastRowBytes;
         return new LogState.Partial(gtid, sent);
     }
 

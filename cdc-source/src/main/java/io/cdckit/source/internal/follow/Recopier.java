@@ -64,7 +64,7 @@ final class Recopier implements Closeable {
 
     /** Call this between transactions. It gives a chunk to send now, if there is one. */
     @Nullable Waiting poll(LogOffset offset) throws SQLException, IOException {
-        if (waiting == null && (nearEnd == null || !offset.isBefore(nearEnd)) && pace.isDue()) {
+        if (waiting == null && (nearEnd == null || !offset.isBefore(nearEnd)) && pace.takeTurn()) {
             TableCopy next = tables.copies().isEmpty() ? null : choose();
             if (next == null) {
                 nearEnd = null;

@@ -31,6 +31,7 @@ final class EventReader implements Closeable {
      *
      * @param endOffset the low 32 bits of the offset just after it, or 0 if it has no place of its
      *     own in a file
+     * @param cut how many bytes the body lacks, because the event is over the {@link RowLimit}
      */
     record Event(
             int type,
@@ -38,8 +39,7 @@ final class EventReader implements Closeable {
             long serverId,
             long size,
             long endOffset,
-            int flags,
-            ByteReader body) {}
+            int flags, ByteReader body, int cut) {}
 
     private final InputStream in;
     private final CRC32 crc = new CRC32();
@@ -78,7 +78,9 @@ final class EventReader implements Closeable {
 
     private Event readPlain() throws IOException {
         int length = readBody(in);
-        if (header[4] == FORMAT_DESCRIPTION) {
+        if (length < field(9) - HEADER) {
+            return skipRest(length);
+        } else if (header[4] == FORMAT_DESCRIPTION) {
             // It always has room for a checksum, after a byte that says whether events have them.
             ByteReader body = new ByteReader(buffer, 0, length);
             body.take(length - CHECKSUM - 1);
@@ -92,7 +94,25 @@ final class EventReader implements Closeable {
             crc.update(buffer, 0, length);
             verify(body);
         }
-        return event(length, field(13));
+        return event(length, field(13), 0);
+    }
+
+    private Event skipRest(int length) throws IOException {
+        int cut = (int) field(9) - HEADER - length - (checksums ? CHECKSUM : 0);
+        crc.reset();
+        crc.update(header);
+        crc.update(buffer, 0, length);
+        skip(new CheckedInputStream(in, crc), cut);
+        if (checksums) {
+            verify(new ByteReader(in.readNBytes(CHECKSUM)));
+        }
+        return event(length, field(13), cut);
+    }
+
+    private static void skip(InputStream from, int count) throws IOException {
+        if (ByteStreams.exhaust(ByteStreams.limit(from, count)) < count) {
+            throw LogFault.damaged("an event is cut short");
+        }
     }
 
     private void verify(ByteReader checksum) {
@@ -101,13 +121,16 @@ final class EventReader implements Closeable {
         }
     }
 
-    /** The buffer grows only as bytes arrive, so a false length costs no memory. */
+    /**
+     * Reads the body, or only its start if it is too large to hold. The buffer grows only as bytes
+     * arrive, so a false length costs no memory.
+     */
     private int readBody(InputStream from) throws IOException {
         long size = field(9);
         if (size < HEADER || size > LARGEST_EVENT) {
             throw LogFault.damaged("an event claims to have " + size + " bytes");
         }
-        int length = (int) size - HEADER;
+        int length = size > RowLimit.BYTES ? USUAL_BUFFER : (int) size - HEADER;
         if (buffer.length > USUAL_BUFFER && length <= USUAL_BUFFER) {
             buffer = new byte[USUAL_BUFFER];
         }
@@ -124,7 +147,7 @@ final class EventReader implements Closeable {
         return length;
     }
 
-    private Event event(int length, long endOffset) {
+    private Event event(int length, long endOffset, int cut) {
         return new Event(
                 header[4] & 0xFF,
                 field(0),
@@ -132,8 +155,8 @@ final class EventReader implements Closeable {
                 field(9),
                 endOffset,
                 header[17] & 0xFF,
-                new ByteReader(buffer, 0, length));
-    }
+                new ByteReader(buffer, 0, length), cut);
+ }
 
     private long field(int offset) {
         return new ByteReader(header, offset, HEADER).littleEndian(4);
@@ -194,15 +217,19 @@ final class EventReader implements Closeable {
                 throw LogFault.damaged("a compressed transaction has the wrong size");
             }
             int length = readBody(events);
-            left -= HEADER + length;
+            int cut = (int) field(9) - HEADER - length;
+            if (cut > 0) {
+                skip(events, cut);
+            }
+            left -= field(9);
             if (left > 0) {
-                return event(length, 0);
+                return event(length, 0, cut);
             }
             ByteStreams.exhaust(raw);
             if (checksums) {
                 verify(new ByteReader(in.readNBytes(CHECKSUM)));
             }
-            return event(length, endOffset);
+            return event(length, endOffset, cut);
         }
     }
 }

@@ -58,7 +58,9 @@ public final class RowDecoder {
 
     /** The event's rows, in order. */
     public List<Row> decode(RowsEvent event) {
-        if (event.partialJson()) {
+        if (event.tooLarge()) {
+ throw new LogFault(RowLimit.refusal(definition.id(), event.size()));
+ } else if (event.partialJson()) {
             throw fault(
                     "were logged as partial JSON updates. Set binlog_row_value_options to '' on the"
                             + " server and in every connection.");

@@ -11,14 +11,16 @@ public final class RowsEvent implements Step {
     private final int flags;
     private final boolean partialJson;
     private final ByteReader body;
+ private final int cut;
 
     RowsEvent(
-            TableMap table, Operation operation, int flags, boolean partialJson, ByteReader body) {
+            TableMap table, Operation operation, int flags, boolean partialJson, ByteReader body, int cut) {
         this.table = table;
         this.operation = operation;
         this.flags = flags;
         this.partialJson = partialJson;
         this.body = body;
+ this.cut = cut;
     }
 
     /** The table and its layout. */
@@ -41,16 +43,21 @@ public final class RowsEvent implements Step {
         ByteReader in = body();
         long bitmap = (in.packed() + 7) / 8;
         in.take(operation == Operation.UPDATE ? 2 * bitmap : bitmap);
-        return in.remaining();
+        return in.remaining() + cut;
     }
 
     /** A copy that stays valid. */
     public RowsEvent copy() {
         return new RowsEvent(
-                table, operation, flags, partialJson, new ByteReader(body.copyOfRemaining()));
+                table, operation, flags, partialJson, new ByteReader(body.copyOfRemaining()), cut);
     }
 
-    boolean partialJson() {
+    /** Whether it is over the {@link RowLimit}, so that its rows were not kept. */
+ boolean tooLarge() {
+ return cut > 0;
+ }
+
+ boolean partialJson() {
         return partialJson;
     }
 

@@ -288,7 +288,7 @@ public final class SourceServer implements LogStream.Files, Closeable {
     }
 
     /** This server's log from an offset on, for a short look. */
-    public LogStream look(LogOffset from) throws IOException {
+    LogStream look(LogOffset from) throws IOException {
         return new LogStream(open(from), new LogPoint(uuid, from, ""), this, false);
     }
 

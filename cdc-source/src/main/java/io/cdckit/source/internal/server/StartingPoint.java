@@ -1,5 +1,6 @@
 package io.cdckit.source.internal.server;
 
+import io.cdckit.connect.internal.LogFiles;
 import com.google.common.collect.Lists;
 import io.cdckit.connect.SetupException;
 import io.cdckit.connect.StartMode;
@@ -113,7 +114,7 @@ public record StartingPoint(LogPoint point, List<TableId> tables, Catalog catalo
     }
 
     private static LogPoint at(SourceServer server, Instant time) throws SQLException, IOException {
-        String file = fileAt(server, time);
+        String file = LogFiles.at(server.names(), time, name -> createdSecond(server, name));
         if (file == null) {
             throw server.purged(time.toString());
         }
@@ -129,20 +130,11 @@ public record StartingPoint(LogPoint point, List<TableId> tables, Catalog catalo
         }
     }
 
-    /** The newest file that was surely begun by a time, or null if that one has been purged. */
-    public static @Nullable String fileAt(SourceServer server, Instant time) throws IOException {
-        List<String> files = server.names();
-        long created = 0;
-        for (String file : Lists.reverse(files)) {
-            try (LogStream log = openFile(server, file)) {
-                created = log.fileCreatedSeconds();
-            }
-            if (created < time.getEpochSecond()) {
-                return file;
-            }
+    /** The epoch second in which a file was begun. */
+    public static long createdSecond(SourceServer server, String file) throws IOException {
+        try (LogStream log = openFile(server, file)) {
+            return log.fileCreatedSeconds();
         }
-        String oldest = files.get(0);
-        return created == time.getEpochSecond() || oldest.endsWith(".000001") ? oldest : null;
     }
 
     /** Reads a file's name, and then its description and the GTIDs of earlier files. */

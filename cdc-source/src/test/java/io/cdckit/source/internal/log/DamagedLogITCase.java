@@ -1,5 +1,6 @@
 package io.cdckit.source.internal.log;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -96,9 +97,17 @@ class DamagedLogITCase {
 
     @Test
     void damageGivesAClearErrorAndCostsLittle() throws IOException {
+        damage(new Random(1), 1000);
+    }
+
+    @Tag("long")
+    @Test
+    void soDoesMuchMoreDamage() throws IOException {
+        damage(new Random(Long.getLong("seeds.from", 100)), 30_000);
+    }
+
+    private static void damage(Random random, int rounds) throws IOException {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        Random random = new Random(Long.getLong("seeds.from", 1));
-        int rounds = Integer.getInteger("rounds", 3000);
         for (byte[] log : UNCHECKED) {
             assertThat(decode(log)).isPositive();
             int faults = 0;
