@@ -11,6 +11,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
     <flink.version>2.2.1</flink.version>
+    <main>com.example.OrdersJob</main>
   </properties>
 
   <dependencyManagement>
@@ -61,7 +62,7 @@
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
-      <artifactId>flink-table-runtime</artifactId>
+      <artifactId>flink-table-common</artifactId>
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -88,7 +89,7 @@
         <configuration>
           <executable>${java.home}/bin/java</executable>
           <classpathScope>test</classpathScope>
-          <commandlineArgs>-classpath %classpath com.example.OrdersJob ${args}</commandlineArgs>
+          <commandlineArgs>-classpath %classpath ${main} ${args}</commandlineArgs>
         </configuration>
       </plugin>
       <plugin>
@@ -104,7 +105,7 @@
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>com.example.OrdersJob</mainClass>
+                  <mainClass>${main}</mainClass>
                 </transformer>
               </transformers>
             </configuration>
