@@ -31,6 +31,7 @@
     <module>cdc-examples-kafka</module>
     <module>cdc-examples-spring</module>
     <module>cdc-benchmarks</module>
+    <module>cdc-project-tests</module>
   </modules>
 
   <properties>
@@ -38,6 +39,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <flink.version>2.2.1</flink.version>
     <flink-cdc.version>3.6.0-2.2</flink-cdc.version>
+    <!-- The code must also compile with the oldest that io.cdckit.internal.Jars accepts. -->
+    <jackson.version>2.23.0</jackson.version>
     <slf4j.version>1.7.36</slf4j.version>
     <!-- The libraries turn this off. -->
     <unpublished>true</unpublished>
@@ -81,7 +84,7 @@
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>${jackson.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -366,6 +369,39 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <!-- Error Prone sees only what is compiled, so classes of an earlier build must go. -->
+            <artifactId>maven-clean-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <id>unchecked-classes</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${project.build.directory}</directory>
+                      <includes>
+                        <include>classes/**</include>
+                        <include>generated-sources/**</include>
+                      </includes>
+                    </fileset>
+                    <fileset>
+                      <!-- ./cdc must not count on those classes if this build fails. -->
+                      <directory>${maven.multiModuleProjectDirectory}</directory>
+                      <includes>
+                        <include>cdc-*/target/launcher.*.built</include>
+                      </includes>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
