@@ -18,7 +18,8 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 
 /**
  * The tables of one source, for Flink's Table API and SQL. Columns, types and keys come from MySQL,
- * as the source's transforms leave them. However many tables are used, the log is read once.
+ * as the source's transforms leave them. However many tables are used, the log is read once, and
+ * only the columns that a query uses are converted.
  *
  * <pre>{@code
  * ChangeTables shop = ChangeTables.read(MySqlCdc.from(db).tables("shop.*"), env, sql);

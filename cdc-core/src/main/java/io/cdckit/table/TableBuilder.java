@@ -6,25 +6,24 @@ import io.cdckit.connect.SetupException;
 import io.cdckit.format.Formats;
 import io.cdckit.format.RowDataFormat;
 import io.cdckit.internal.NearMatch;
-import io.cdckit.model.Column;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.ForeignKey;
+import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
-import io.cdckit.transform.Changes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
-import org.apache.flink.types.Row;
 
 /**
  * Makes one of the {@link ChangeTables} a changelog table, in which an update retracts the old row
@@ -35,8 +34,8 @@ public final class TableBuilder {
     private final StreamTableEnvironment sql;
     private final DataStream<DataChangeInfo> changes;
     private final TableShapes shapes;
-    private final List<String> columns = new ArrayList<>();
-    private final Map<String, LogicalType> chosen = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final List<String> columns;
+    private final Map<String, LogicalType> chosen = new HashMap<>();
     private Consumer<Schema.Builder> additions = schema -> {};
     private boolean ignoreCascades;
     private boolean ignoreTruncate;
@@ -46,25 +45,44 @@ public final class TableBuilder {
         this.sql = sql;
         this.changes = changes;
         this.shapes = shapes;
-        shapes.definitions.stream()
-                .flatMap(table -> table.columns().stream().map(Column::name))
-                .filter(name -> columns.stream().noneMatch(name::equalsIgnoreCase))
-                .forEachOrdered(columns::add);
+        columns = shapes.columns();
     }
 
     /** Gives a column another type. A value that does not fit it fails the job. */
     public TableBuilder type(String column, DataType type) {
-        String name = column.strip();
-        if (columns.stream().noneMatch(name::equalsIgnoreCase)) {
-            throw new IllegalArgumentException(
-                    "Table %s has no column '%s'. %s"
-                            .formatted(shapes.id, column, NearMatch.hint(name, columns)));
+        String name = named(column);
+        LogicalType wanted = type.getLogicalType();
+        // A row of NULLs shows now whether the two types can be converted at all.
+        RowDataFormat trial =
+                Formats.rowData(
+                        RowType.of(new LogicalType[] {wanted.copy(true)}, new String[] {name}));
+        for (TableDefinition table : shapes.having(name)) {
+            RowImage nulls = RowImage.of(table, new Object[table.columns().size()]);
+            trial.format(DataChangeInfo.insert(nulls), new ListCollector<>(new ArrayList<>()));
         }
-        chosen.put(name, type.getLogicalType());
+        chosen.put(name, wanted);
         return this;
     }
 
-    /** Adds computed columns, metadata columns or a watermark to the schema. */
+    private String named(String column) {
+        String name = column.strip();
+        return columns.stream()
+                .filter(
+                        known ->
+                                known.equalsIgnoreCase(name)
+                                        || name.equalsIgnoreCase("`" + known + "`"))
+                .findFirst()
+                .orElseThrow(
+                        () ->
+                                new IllegalArgumentException(
+                                        "Table %s has no column '%s'. %s"
+                                                .formatted(
+                                                        shapes.id,
+                                                        column,
+                                                        NearMatch.hint(name, columns))));
+    }
+
+    /** Adds computed columns, the metadata column {@code rowtime} or a watermark to the schema. */
     public TableBuilder schema(Consumer<Schema.Builder> addition) {
         additions = additions.andThen(addition);
         return this;
@@ -81,7 +99,8 @@ public final class TableBuilder {
 
     /**
      * Goes on after {@code TRUNCATE}, {@code DROP} and other statements that change rows with no
-     * row events, instead of failing. Those rows stay in the result as they were.
+     * row events, instead of failing. Those rows stay in the result as they were, and count twice
+     * if the source sends them again.
      */
     public TableBuilder ignoreTruncate() {
         ignoreTruncate = true;
@@ -93,53 +112,35 @@ public final class TableBuilder {
         if (!ignoreCascades) {
             shapes.definitions.forEach(TableBuilder::refuseCascades);
         }
-        List<String> partial =
-                columns.stream()
-                        .filter(
-                                name ->
-                                        shapes.definitions.stream()
-                                                .anyMatch(t -> t.indexOf(name) < 0))
-                        .toList();
-        RowDataFormat rows =
-                Formats.rowData(new RowType(false, columns.stream().map(this::field).toList()))
-                        .optional(partial.toArray(String[]::new));
-        Changelog changelog = new Changelog(shapes.id, rows, ignoreTruncate);
-        Schema.Builder schema = Schema.newBuilder();
+        Schema.Builder schema = Schema.newBuilder().fromRowDataType(DataTypes.of(rowType()));
         if (!shapes.key().isEmpty()) {
             schema.primaryKey(shapes.key());
         }
         additions.accept(schema);
-        // The planner goes by the stream's type information, and takes RowData with no conversion.
-        @SuppressWarnings("unchecked")
-        DataStream<Row> stream =
-                (DataStream<Row>)
-                        (DataStream<?>)
-                                Changes.format(changes, changelog).name("Table " + shapes.id);
-        return sql.fromChangelogStream(stream, schema.build(), ChangelogMode.all());
+        return ScanCatalog.add(sql, shapes.id, schema.build(), scan());
+    }
+
+    Scan scan() {
+        return new Scan(changes, shapes, rowType(), ignoreTruncate);
+    }
+
+    private RowType rowType() {
+        return new RowType(false, columns.stream().map(this::field).toList());
     }
 
     private RowType.RowField field(String name) {
         List<LogicalType> types =
                 chosen.containsKey(name)
                         ? List.of(requireNonNull(chosen.get(name)))
-                        : shapes.definitions.stream()
-                                .filter(table -> table.indexOf(name) >= 0)
-                                .map(
-                                        table ->
-                                                Formats.rowData(table)
-                                                        .rowType()
-                                                        .getTypeAt(table.indexOf(name))
-                                                        .copy(true))
-                                .distinct()
-                                .toList();
+                        : shapes.types(name);
         if (types.size() > 1) {
             throw new SetupException(
                     "The shards of %s differ in the type of column '%s': %s. Choose one with"
                                     .formatted(shapes.id, name, types)
                             + " table(..).type(..).");
         }
-        boolean inKey = shapes.key().stream().anyMatch(name::equalsIgnoreCase);
-        return new RowType.RowField(name, inKey ? types.get(0).copy(false) : types.get(0));
+        return new RowType.RowField(
+                name, shapes.key().contains(name) ? types.get(0).copy(false) : types.get(0));
     }
 
     private static void refuseCascades(TableDefinition table) {

@@ -6,6 +6,8 @@ import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.ddl.Definitions;
 import io.cdckit.ddl.MySqlText;
+import io.cdckit.format.Formats;
+import io.cdckit.model.Column;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.SchemaAction;
 import io.cdckit.model.SchemaChange;
@@ -16,10 +18,15 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class TableShapes {
     final TableId id;
     final List<TableDefinition> definitions = new ArrayList<>();
+    private final Map<TableDefinition, RowType> rowTypes = new HashMap<>();
     private boolean merged;
 
     private TableShapes(TableId id) {
@@ -36,6 +44,32 @@ final class TableShapes {
     /** The primary key. Shards have none together, because two may hold the same key. */
     List<String> key() {
         return merged || definitions.size() > 1 ? List.of() : definitions.get(0).primaryKey();
+    }
+
+    /** The columns that any definition has, each under its first spelling. */
+    List<String> columns() {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        return definitions.stream()
+                .flatMap(table -> table.columns().stream().map(Column::name))
+                .filter(seen::add)
+                .toList();
+    }
+
+    List<TableDefinition> having(String column) {
+        return definitions.stream().filter(table -> table.indexOf(column) >= 0).toList();
+    }
+
+    /** The types that a column has in Flink's terms, all nullable. */
+    List<LogicalType> types(String column) {
+        return having(column).stream()
+                .map(
+                        table ->
+                                rowTypes.computeIfAbsent(
+                                                table, key -> Formats.rowData(key).rowType())
+                                        .getTypeAt(table.indexOf(column))
+                                        .copy(true))
+                .distinct()
+                .toList();
     }
 
     /** Sends each table's announcement through the transforms, as the source will. */
