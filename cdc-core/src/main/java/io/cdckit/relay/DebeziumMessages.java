@@ -3,6 +3,9 @@ package io.cdckit.relay;
 import io.cdckit.format.ChangeFormat;
 import io.cdckit.format.Formats;
 import io.cdckit.format.KeyedMessage;
+import io.cdckit.model.TableId;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
 
 /**
  * Debezium JSON that can be read back into the model. A row's message is that of {@link
@@ -15,6 +18,8 @@ import io.cdckit.format.KeyedMessage;
  * }</pre>
  */
 public final class DebeziumMessages {
+    private static final int LONGEST_TOPIC = 249;
+
     private DebeziumMessages() {}
 
     /**
@@ -28,5 +33,33 @@ public final class DebeziumMessages {
     /** A reader of the messages of {@link #format()}. */
     public static MessageReader reader() {
         return new MessageReader();
+    }
+
+    /**
+     * The table's topic, {@code prefix.database.table}, under a name that Kafka accepts. In the
+     * last two parts, a character other than an ASCII letter, a digit, {@code _} or {@code -}
+     * becomes {@code _u} and four hex digits.
+     */
+    public static String topic(String prefix, TableId table) {
+        String name = prefix + "." + escape(table.database()) + "." + escape(table.table());
+        return name.substring(0, Math.min(name.length(), LONGEST_TOPIC));
+    }
+
+    /** Matches the {@link #topic} of each table of a database. */
+    public static Pattern topics(String prefix, String database) {
+        return Pattern.compile(Pattern.quote(topic(prefix, new TableId(database, ""))) + ".*");
+    }
+
+    private static String escape(String name) {
+        StringBuilder escaped = new StringBuilder(name.length());
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
+            if (c < 128 && (Character.isLetterOrDigit(c) || c == '_' || c == '-')) {
+                escaped.append(c);
+            } else {
+                escaped.append("_u").append(HexFormat.of().toHexDigits(c));
+            }
+        }
+        return escaped.toString();
     }
 }

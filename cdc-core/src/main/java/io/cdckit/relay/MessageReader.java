@@ -54,9 +54,7 @@ public final class MessageReader implements Serializable {
             return null;
         }
         checkOrder(change, source);
-        if (change.position() == null
-                && !change.operation().isRow()
-                && change.operation() != Operation.TRUNCATE) {
+        if (change.position() == null && change.operation() == Operation.DDL) {
             return change; // with a position, an announcement would create the table anew
         }
         DataChangeInfo logged =

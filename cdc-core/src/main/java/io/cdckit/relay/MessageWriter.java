@@ -1,6 +1,7 @@
 package io.cdckit.relay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.cdckit.format.ChangeFormat;
 import io.cdckit.format.Formats;
@@ -15,7 +16,9 @@ import io.cdckit.model.internal.ModelBytes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.Collector;
@@ -39,6 +42,7 @@ final class MessageWriter implements ChangeFormat<KeyedMessage> {
     private final ChangeFormat<KeyedMessage> debezium =
             Formats.debezium().schemaChanges(true).keyedWithTombstones();
     private final transient List<KeyedMessage> plain = new ArrayList<>();
+    private final transient Map<List<TableId>, Mark> copies = new HashMap<>();
     private final transient TextBuffer text = new TextBuffer(128);
     private final transient PerDefinition<byte[]> tables =
             new PerDefinition<>(
@@ -50,8 +54,7 @@ final class MessageWriter implements ChangeFormat<KeyedMessage> {
 
     @Override
     public void format(DataChangeInfo change, Collector<KeyedMessage> out) {
-        // A stale row is one that a failed attempt sent, and a transaction hides those.
-        if (change.mark() != null && !(change.mark() instanceof Mark.CopyTable)) {
+        if (!change.operation().isRow() && !isNews(change)) {
             return;
         }
         plain.clear();
@@ -74,6 +77,21 @@ final class MessageWriter implements ChangeFormat<KeyedMessage> {
             }
             out.collect(new KeyedMessage(message.table(), message.key(), value));
         }
+    }
+
+    /**
+     * A source repeats the start of a copy before each chunk. Of its other marks, a stale row is
+     * one that a failed attempt sent, and the broker's transaction hides those.
+     */
+    private boolean isNews(DataChangeInfo change) {
+        List<TableId> source =
+                List.of(change.table(), requireNonNullElse(change.shard(), change.table()));
+        if (change.mark() instanceof Mark.CopyTable copy) {
+            return !copy.equals(copies.put(source, copy));
+        } else if (change.mark() == null) {
+            copies.remove(source);
+        }
+        return change.mark() == null;
     }
 
     private static boolean fitsEnvelope(DataChangeInfo change) {

@@ -7,7 +7,6 @@ import io.cdckit.relay.DebeziumMessages;
 import io.cdckit.relay.MessageReader;
 import io.cdckit.sinks.JdbcSinks;
 import io.cdckit.source.MySqlCdc;
-import java.util.regex.Pattern;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.base.DeliveryGuarantee;
@@ -23,7 +22,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /**
  * Two jobs. The first writes each table to a topic of its own, exactly once, keyed by primary key
  * and with a tombstone after each delete. The second reads the topics into a replica, and never
- * talks to MySQL. A replica needs each topic to have one partition, and no compaction.
+ * talks to MySQL. A replica needs topics that are not compacted.
  */
 public final class KafkaRelay {
     private KafkaRelay() {}
@@ -36,15 +35,14 @@ public final class KafkaRelay {
                         .setRecordSerializer(
                                 (message, context, time) ->
                                         new ProducerRecord<>(
-                                                "cdc." + message.table(),
+                                                DebeziumMessages.topic("cdc", message.table()),
+                                                0, // one partition keeps rows and DDL in order
                                                 message.key(),
                                                 message.value()))
                         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                         .setTransactionalIdPrefix("cdc-" + shop.name())
-                        // Flink asks for an hour, and a default broker allows 15 minutes. A job
-                        // that is
-                        // down for longer than this just after a checkpoint loses its messages.
-                        .setProperty("transaction.timeout.ms", "600000")
+                        // Must outlast any downtime. A default broker allows 15 minutes.
+                        .setProperty("transaction.timeout.ms", "900000")
                         // Every message repeats its table's definition, which compresses well.
                         .setProperty("compression.type", "lz4")
                         .build();
@@ -61,8 +59,7 @@ public final class KafkaRelay {
         KafkaSource<DataChangeInfo> topics =
                 KafkaSource.<DataChangeInfo>builder()
                         .setBootstrapServers(brokers)
-                        .setTopicPattern(
-                                Pattern.compile(Pattern.quote("cdc." + database + ".") + ".+"))
+                        .setTopicPattern(DebeziumMessages.topics("cdc", database))
                         .setStartingOffsets(OffsetsInitializer.earliest())
                         .setProperty("isolation.level", "read_committed")
                         .setProperty("partition.discovery.interval.ms", "2000")

@@ -17,6 +17,7 @@ import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -48,6 +49,7 @@ public final class Broker {
                 controller.listener.names=CONTROLLER
                 listeners=PLAINTEXT://%s,CONTROLLER://%s
                 log.dirs=%s
+                num.partitions=2
                 log.cleaner.dedupe.buffer.size=2097152
                 offsets.topic.replication.factor=1
                 transaction.state.log.replication.factor=1
@@ -88,8 +90,19 @@ public final class Broker {
 
     /** The committed messages of a topic's first partition. */
     public List<ConsumerRecord<String, String>> read(String topic) {
+        return read(topic, IsolationLevel.READ_COMMITTED);
+    }
+
+    /** The messages of a topic's first partition that a consumer of this level sees. */
+    public List<ConsumerRecord<String, String>> read(String topic, IsolationLevel level) {
         Map<String, Object> settings =
-                Map.of("bootstrap.servers", address, "isolation.level", "read_committed");
+                Map.of(
+                        "bootstrap.servers",
+                        address,
+                        "isolation.level",
+                        level.toString(),
+                        "fetch.max.wait.ms",
+                        50);
         List<TopicPartition> partition = List.of(new TopicPartition(topic, 0));
         List<ConsumerRecord<String, String>> messages = new ArrayList<>();
         try (var consumer =

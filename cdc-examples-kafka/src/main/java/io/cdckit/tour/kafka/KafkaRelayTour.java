@@ -1,8 +1,13 @@
 package io.cdckit.tour.kafka;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cdckit.examples.kafka.KafkaRelay;
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.relay.DebeziumMessages;
 import io.cdckit.testkit.TestDatabase;
 import io.cdckit.tour.Stage;
 import io.cdckit.tour.Tour;
@@ -59,6 +64,10 @@ public final class KafkaRelayTour implements Tour {
             String op = value.path("op").asText();
             return "op " + op + "  " + value.path(op.equals("d") ? "before" : "after");
         }
-        return value.path("ddl").asText("a copy of the table begins");
+        DataChangeInfo change =
+                requireNonNull(DebeziumMessages.reader().read(message.value().getBytes(UTF_8)));
+        return change.mark() != null
+                ? "a copy of the table begins"
+                : value.path("ddl").asText("the table's definition");
     }
 }
