@@ -4,18 +4,15 @@ import static java.math.BigDecimal.ZERO;
 
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
-import io.cdckit.model.DataChangeInfo;
+import io.cdckit.format.Formats;
 import io.cdckit.model.Operation;
-import io.cdckit.model.RowImage;
 import io.cdckit.sinks.JdbcSinks;
 import io.cdckit.source.MySqlCdc;
 import java.math.BigDecimal;
-import java.util.Objects;
-import java.util.function.BiConsumer;
+import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.co.CoFlatMapFunction;
-import org.apache.flink.util.Collector;
 
 /**
  * Joins {@code orders} of one server with {@code payments} of another, and keeps for each order
@@ -23,10 +20,20 @@ import org.apache.flink.util.Collector;
  * in, so neither side need come first, and refunds and corrections need no code of their own.
  */
 public final class Reconciliation {
+    /** A row of {@code orders}. */
+    public record Order(long id, BigDecimal total) {}
+
+    /** A row of {@code payments}. */
+    public record Payment(long orderId, BigDecimal amount) {}
+
     /** The sums of one order, or a change to them. */
     public record Balance(long orderId, BigDecimal due, BigDecimal paid) {
         Balance plus(Balance other) {
             return new Balance(orderId, due.add(other.due), paid.add(other.paid));
+        }
+
+        Balance reversed() {
+            return new Balance(orderId, due.negate(), paid.negate());
         }
 
         String verdict() {
@@ -44,16 +51,17 @@ public final class Reconciliation {
 
     /** Adds the job, which writes to {@code reconciliation} beside the payments. */
     public static void define(StreamExecutionEnvironment env, Database shop, Database billing) {
-        DataStream<DataChangeInfo> orders =
-                MySqlCdc.from(shop).tables(shop.name() + ".orders").uid("orders").read(env);
-        DataStream<DataChangeInfo> payments =
-                MySqlCdc.from(billing)
-                        .tables(billing.name() + ".payments")
-                        .uid("payments")
-                        .read(env);
+        DataStream<Balance> due =
+                entries(env, shop, "orders", Order.class, o -> new Balance(o.id, o.total, ZERO));
+        DataStream<Balance> paid =
+                entries(
+                        env,
+                        billing,
+                        "payments",
+                        Payment.class,
+                        p -> new Balance(p.orderId, ZERO, p.amount));
 
-        orders.connect(payments)
-                .flatMap(new Entries())
+        due.union(paid)
                 .keyBy(Balance::orderId)
                 .reduce(Balance::plus)
                 .uid("balances")
@@ -72,42 +80,28 @@ public final class Reconciliation {
                 .uid("verdicts");
     }
 
-    private static final class Entries
-            implements CoFlatMapFunction<DataChangeInfo, DataChangeInfo, Balance> {
-        private static final long serialVersionUID = 1L;
-
-        @Override
-        public void flatMap1(DataChangeInfo order, Collector<Balance> out) {
-            enter(order, "id", "total", (id, sum) -> out.collect(new Balance(id, sum, ZERO)));
-        }
-
-        @Override
-        public void flatMap2(DataChangeInfo payment, Collector<Balance> out) {
-            enter(
-                    payment,
-                    "order_id",
-                    "amount",
-                    (id, sum) -> out.collect(new Balance(id, ZERO, sum)));
-        }
-
-        private static void enter(
-                DataChangeInfo change, String id, String amount, BiConsumer<Long, BigDecimal> out) {
-            if (change.operation() == Operation.TRUNCATE) {
-                throw new SetupException(
-                        change + " has made the sums wrong. Start the job afresh.");
-            }
-            RowImage before = change.before();
-            RowImage after = change.after();
-            if (before != null) {
-                out.accept(
-                        before.getLong(id),
-                        Objects.requireNonNullElse(before.getDecimal(amount), ZERO).negate());
-            }
-            if (after != null) {
-                out.accept(
-                        after.getLong(id),
-                        Objects.requireNonNullElse(after.getDecimal(amount), ZERO));
-            }
-        }
+    private static <T> DataStream<Balance> entries(
+            StreamExecutionEnvironment env,
+            Database db,
+            String table,
+            Class<T> type,
+            MapFunction<T, Balance> entry) {
+        return MySqlCdc.from(db)
+                .tables(db.name() + "." + table)
+                .uid(table)
+                .read(env, Formats.pojo(type).changes())
+                .flatMap(
+                        (change, out) -> {
+                            if (change.operation() == Operation.TRUNCATE) {
+                                throw new SetupException(table + " was emptied. Start afresh.");
+                            }
+                            if (change.before() != null) {
+                                out.collect(entry.map(change.before()).reversed());
+                            }
+                            if (change.after() != null) {
+                                out.collect(entry.map(change.after()));
+                            }
+                        },
+                        TypeInformation.of(Balance.class));
     }
 }

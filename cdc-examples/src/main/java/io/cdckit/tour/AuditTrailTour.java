@@ -1,9 +1,7 @@
 package io.cdckit.tour;
 
 import io.cdckit.examples.AuditTrail;
-import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.TestDatabase;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 final class AuditTrailTour implements Tour {
     @Override
@@ -15,9 +13,7 @@ final class AuditTrailTour implements Tour {
                         CREATE TABLE orders (id INT PRIMARY KEY, status VARCHAR(10) NOT NULL,
                           phone VARCHAR(20), updated_by VARCHAR(20) NOT NULL)""");
         TestDatabase audit = stage.mysql("audit", "");
-        StreamExecutionEnvironment env = LocalJob.environment(1);
-        AuditTrail.define(env, shop.database(), audit.database());
-        stage.startReading(env);
+        stage.startReading(env -> AuditTrail.define(env, shop.database(), audit.database()));
 
         stage.say("An order passes through several hands:");
         stage.execute(

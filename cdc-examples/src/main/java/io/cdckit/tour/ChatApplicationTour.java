@@ -27,8 +27,10 @@ public final class ChatApplicationTour implements Tour {
 
         stage.say("It starts again from its directory, and gets only what it missed:");
         Jvm second = launch(stage, chat, state);
-        stage.await("the application", () -> second.printed("Listening"));
-        show(stage, second, "\"op\":\"d\"", 0);
+        stage.await("the application", () -> second.printed("\"op\":\"d\""));
+        second.lines().stream()
+                .filter(line -> !line.startsWith("Listening")) // which may come before or after
+                .forEach(line -> stage.print("  " + line));
     }
 
     /** Starts the jar on this database and state directory. */

@@ -34,7 +34,6 @@ public final class Jvm {
                         .redirectOutput(output.toFile());
         builder.environment().putAll(environment);
         process = builder.start();
-        Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     }
 
     /** The whole lines it has printed so far. */
@@ -54,8 +53,13 @@ public final class Jvm {
         return false;
     }
 
+    /** The processes that it has started, and that run now. */
+    public List<ProcessHandle> descendants() {
+        return process.descendants().toList();
+    }
+
     /** Sends it SIGTERM, and waits for it to end. */
-    public void stop() {
+    void stop() {
         process.destroy();
         process.onExit().join();
     }

@@ -95,9 +95,7 @@ public final class OrderWindowsTour implements Tour {
             stage.await(
                     "the output", () -> shop.number("SELECT COUNT(*) FROM flink_output") >= rows);
             stage.say("flink_output now holds:");
-            stage.print("  id   record_time");
-            shop.query("SELECT id, CAST(record_time AS CHAR) FROM flink_output ORDER BY id")
-                    .forEach(row -> stage.print("  %-4s %s".formatted(row.get(0), row.get(1))));
+            stage.show(shop, "SELECT * FROM flink_output ORDER BY id");
         }
 
         void showDeadLetter() throws Exception {

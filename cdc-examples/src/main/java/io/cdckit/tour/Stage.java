@@ -1,11 +1,14 @@
 package io.cdckit.tour;
 
+import static org.slf4j.helpers.NOPLogger.NOP_LOGGER;
+
 import com.google.common.io.Closer;
 import io.cdckit.connect.SetupException;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.LocalPostgres;
 import io.cdckit.testkit.TestDatabase;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.InetAddress;
@@ -25,6 +28,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.ShutdownHookUtil;
 
 /** What every tour needs: databases, jobs, processes and output. Closing it undoes them all. */
 public final class Stage implements AutoCloseable {
@@ -35,12 +39,25 @@ public final class Stage implements AutoCloseable {
 
     private final PrintWriter out;
     private final Closer closer = Closer.create();
+    private final Closer leftovers = Closer.create();
     private final List<LocalJob> jobs = new ArrayList<>();
     private final List<CompletableFuture<?>> results = new ArrayList<>();
 
     /** A stage that tells its story here. */
     public Stage(PrintWriter out) {
         this.out = out;
+        Thread hook = ShutdownHookUtil.addShutdownHook(this::sweep, "stage", NOP_LOGGER);
+        closer.register(() -> ShutdownHookUtil.removeShutdownHook(hook, "stage", NOP_LOGGER));
+        closer.register(this::sweep);
+    }
+
+    private synchronized void leaveNothing(Closeable undo) {
+        leftovers.register(undo);
+    }
+
+    /** Ends the processes and deletes the directories, which would outlast an interrupted JVM. */
+    private synchronized void sweep() throws IOException {
+        leftovers.close();
     }
 
     /** A new MySQL database in which this script has run. */
@@ -52,7 +69,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** A new, empty PostgreSQL database. */
-    public TestDatabase postgres(String name) {
+    TestDatabase postgres(String name) {
         TestDatabase database = LocalPostgres.shared().createDatabase(name);
         closer.register(database::close);
         return database;
@@ -61,7 +78,7 @@ public final class Stage implements AutoCloseable {
     /** A new, empty directory. */
     public Path directory() throws IOException {
         Path directory = Files.createTempDirectory("cdc-kit-example");
-        closer.register(() -> FileUtils.deleteDirectory(directory.toFile()));
+        leaveNothing(() -> FileUtils.deleteDirectory(directory.toFile()));
         return directory;
     }
 
@@ -85,6 +102,13 @@ public final class Stage implements AutoCloseable {
         start(env);
     }
 
+    /** Like {@link #start(Definition)}, and waits until the job reads the binlog. */
+    public void startReading(Definition job) throws Exception {
+        StreamExecutionEnvironment env = LocalJob.environment(1);
+        job.addTo(env);
+        startReading(env);
+    }
+
     private void start(StreamExecutionEnvironment env) throws Exception {
         LocalJob job = LocalJob.start(env);
         closer.register(job::close);
@@ -92,7 +116,7 @@ public final class Stage implements AutoCloseable {
         results.add(job.client().getJobExecutionResult());
     }
 
-    /** Runs a job, and waits until it reads the binlog. */
+    /** Runs the job in an environment, and waits until it reads the binlog. */
     public void startReading(StreamExecutionEnvironment env) throws Exception {
         long earlier = LocalMySql.shared().number(BINLOG_READERS);
         start(env);
@@ -102,7 +126,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** Cancels the jobs so far. */
-    public void stopJobs() {
+    void stopJobs() {
         jobs.forEach(LocalJob::close);
         jobs.clear();
         results.clear();
@@ -111,7 +135,7 @@ public final class Stage implements AutoCloseable {
     /** Starts a JVM with these arguments and further environment variables. */
     public Jvm launch(Map<String, String> environment, String... arguments) throws IOException {
         Jvm jvm = new Jvm(directory().resolve("output"), environment, List.of(arguments));
-        closer.register(jvm::kill);
+        leaveNothing(jvm::kill);
         return jvm;
     }
 

@@ -42,22 +42,25 @@ class OrderWindowsITCase {
                 insert(shop, 31, 1, "08:50:20");
                 insert(shop, 32, 1, "08:50:15");
                 insert(shop, 33, 1, "08:50:25");
-                Thread.sleep(1000);
+                insert(shop, 2, 1, "08:49:01");
+                job.await("the late order", () -> windows.size() > 1);
                 assertThat(windows.list())
-                        .containsExactly("window 08:49:00-08:49:20, status 0: orders 1");
+                        .containsExactly(
+                                "window 08:49:00-08:49:20, status 0: orders 1",
+                                "late: order 2 of 2025-06-14T08:49:01");
 
                 insert(shop, 34, 1, "08:50:30");
-                job.await("the first window", () -> windows.size() > 1);
-                assertThat(windows.list()).hasSize(2).endsWith(FIRST);
+                job.await("the first window", () -> windows.size() > 2);
+                assertThat(windows.list()).hasSize(3).endsWith(FIRST);
 
                 shop.execute("DELETE FROM flink_input WHERE id IN (29, 33)");
                 insert(shop, 35, 1, "08:50:50");
-                job.await("the second window", () -> windows.size() > 2);
+                job.await("the second window", () -> windows.size() > 3);
                 job.await(
                         "the output", () -> shop.number("SELECT COUNT(*) FROM flink_output") >= 6);
             }
 
-            assertThat(windows.list()).hasSize(3).endsWith(FIRST, SECOND);
+            assertThat(windows.list()).hasSize(4).endsWith(FIRST, SECOND);
             assertThat(
                             shop.column(
                                     "SELECT CONCAT(id, ' ', record_time) FROM flink_output ORDER BY id"))

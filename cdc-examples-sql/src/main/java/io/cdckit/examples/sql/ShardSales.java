@@ -46,6 +46,7 @@ public final class ShardSales {
               PRIMARY KEY (database_name, table_name) NOT ENFORCED
             ) WITH (
               'connector' = 'jdbc', 'table-name' = 'shard_sales',
+              'driver' = 'com.mysql.cj.jdbc.Driver',
               'url' = %s, 'username' = %s, 'password' = %s
             )""";
 

@@ -1,13 +1,11 @@
 package io.cdckit.tour.sql;
 
 import io.cdckit.examples.sql.ShardSales;
-import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.TestDatabase;
 import io.cdckit.tour.Stage;
 import io.cdckit.tour.Tour;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The story of {@link ShardSales}. */
 public final class ShardSalesTour implements Tour {
@@ -34,10 +32,8 @@ public final class ShardSalesTour implements Tour {
                 "INSERT INTO orders_old VALUES (1, 1000.00)");
 
         int offset = (int) shop.number("SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW())");
-        StreamExecutionEnvironment env = LocalJob.environment(1);
-        ShardSales.define(
-                env, shop.database(), ZoneId.ofOffset("GMT", ZoneOffset.ofTotalSeconds(offset)));
-        stage.startReading(env);
+        ZoneId zone = ZoneId.ofOffset("GMT", ZoneOffset.ofTotalSeconds(offset));
+        stage.startReading(env -> ShardSales.define(env, shop.database(), zone));
         stage.awaitRow(shop, "SELECT COUNT(*) FROM shard_sales HAVING SUM(revenue) = 129.50");
         stage.say("SQL sums them by the metadata columns. Snapshot rows have no op_ts:");
         stage.show(shop, RESULT);
