@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param outstanding chunks that are planned and not done
  * @param resent whether a failure may have had chunks read twice
  */
-public record Plan(
+record Plan(
         @Nullable LogState start,
         String copyId,
         Cursor cursor,
@@ -35,5 +35,5 @@ public record Plan(
                     false);
 
     /** The next chunk to plan: an index into the start's tables, its index there, and its bound. */
-    public record Cursor(int table, int chunk, @Nullable RowKey after) {}
+    record Cursor(int table, int chunk, @Nullable RowKey after) {}
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A reader's work. The records' names and components are a stored format. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME, property = "split")
-public sealed interface Split extends SourceSplit {
+sealed interface Split extends SourceSplit {
 
     /** A chunk's place among those of its table. */
     record ChunkId(TableId table, int index) {

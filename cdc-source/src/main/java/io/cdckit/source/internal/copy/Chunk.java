@@ -54,7 +54,7 @@ public final class Chunk implements Closeable {
     }
 
     /** The rows, once. They are decoded as they are taken. */
-    public Iterator<RowImage> rows() {
+    Iterator<RowImage> rows() {
         return window.rows().isEmpty()
                 ? spool.read()
                 : Iterators.concat(

@@ -55,10 +55,7 @@ public final class LogStream implements Closeable {
         this.searchesBack = searchesBack;
     }
 
-    /** The UUID of the server that is being read. */
-    public String server() {
-        return server;
-    }
+    
 
     /** The start of the open transaction, or else the end of what has been read. */
     public LogOffset offset() {

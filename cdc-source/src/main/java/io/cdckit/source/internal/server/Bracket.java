@@ -67,7 +67,7 @@ public final class Bracket implements Closeable {
     }
 
     /** A window around no read at all: its low bound holds for every later read. */
-    public static Window now(SourceServer server) throws SQLException, IOException {
+    static Window now(SourceServer server) throws SQLException, IOException {
         try (Bracket bracket = new Bracket(server, null)) {
             for (int attempt = 0; ; attempt++) {
                 bracket.beforeRead();
