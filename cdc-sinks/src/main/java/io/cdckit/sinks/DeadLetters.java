@@ -1,7 +1,5 @@
 package io.cdckit.sinks;
 
-import com.google.common.collect.EnumMultiset;
-import com.google.common.collect.Multiset;
 import io.cdckit.connect.Database;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.replica.Replay;
@@ -60,7 +58,10 @@ public final class DeadLetters {
             try {
                 LetterStore store = new LetterStore(session, controlDatabase);
                 if (store.exists()) {
-                    store.scan(job, null, stored -> action.accept(stored.letter()));
+                    store.scan(
+                            job,
+                            null,
+                            page -> page.forEach(stored -> action.accept(stored.letter())));
                 }
             } catch (SQLException e) {
                 throw session.diagnose(e).toFailure("Cannot read the dead letters");
@@ -78,46 +79,34 @@ public final class DeadLetters {
      */
     public record Replayed(long written, long rejected, long skipped) {}
 
-    /** Tries each letter again, in a transaction of its own. Newer data is never overwritten. */
+    /** Tries the letters again, oldest first. Newer data is never overwritten. */
     public Replayed replay() {
-        Multiset<LetterStore.Outcome> outcomes = EnumMultiset.create(LetterStore.Outcome.class);
-        long[] skipped = {0};
-        try (Session statements = new Session(target, Session.Use.STATEMENTS);
-                Session rows = new Session(target, Session.Use.ROWS)) {
+        try (Session forCalls = new Session(target, Session.Use.STATEMENTS);
+                Session forRows = new Session(target, Session.Use.ROWS)) {
+            Replay calls = new Replay(forCalls, controlDatabase, new Bindings(forCalls));
+            Replay rows = new Replay(forRows, controlDatabase, new Bindings(forRows));
             try {
-                LetterStore store = new LetterStore(statements, controlDatabase);
-                Replay replay = new Replay(rows, controlDatabase, new Bindings(rows));
+                LetterStore store = new LetterStore(forRows, controlDatabase);
                 if (store.exists()) {
                     store.scan(
                             job,
                             null,
-                            stored -> {
-                                if (!(stored.letter().write()
-                                        instanceof DeadLetter.Statement call)) {
-                                    outcomes.add(replay.replay(stored));
-                                } else if (call.replayable()) {
-                                    outcomes.add(store.replay(stored, () -> run(statements, call)));
-                                } else {
-                                    skipped[0]++;
-                                }
+                            page -> {
+                                rows.replay(only(DeadLetter.Row.class, page));
+                                calls.replay(only(DeadLetter.Statement.class, page));
                             });
                 }
             } catch (SQLException e) {
-                throw rows.diagnose(e).toFailure("Cannot replay the dead letters");
+                throw forRows.diagnose(e).toFailure("Cannot replay the dead letters");
             }
+            return new Replayed(
+                    rows.outcome().written + calls.outcome().written,
+                    rows.outcome().rejected + calls.outcome().rejected,
+                    calls.outcome().skipped);
         }
-        return new Replayed(
-                outcomes.count(LetterStore.Outcome.WRITTEN),
-                outcomes.count(LetterStore.Outcome.REJECTED),
-                skipped[0]);
     }
 
-    private void run(Session session, DeadLetter.Statement call) throws SQLException {
-        if (!call.database().isEmpty()) {
-            session.execute(
-                    (target.isMySql() ? "USE " : "SET LOCAL search_path = ")
-                            + session.dialect().quote(call.database()));
-        }
-        session.update(call.sql(), call.parameters().toArray());
+    private static List<LetterStore.Stored> only(Class<?> kind, List<LetterStore.Stored> page) {
+        return page.stream().filter(stored -> kind.isInstance(stored.letter().write())).toList();
     }
 }

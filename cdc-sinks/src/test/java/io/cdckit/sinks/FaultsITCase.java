@@ -12,10 +12,14 @@ import io.cdckit.testkit.LocalPostgres;
 import io.cdckit.testkit.LocalServer;
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.connector.sink2.Sink;
+import org.apache.flink.util.IOUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -146,79 +151,125 @@ class FaultsITCase {
 
     @ParameterizedTest
     @EnumSource
-    void aLockThatTimesOutOrDeadlocksIsRetried(Target target) throws Exception {
-        try (Feed feed = feed(target);
-                Driven<DataChangeInfo> sink = Driven.start(feed.replica().build());
-                Connection rival = feed.target.connect();
-                Statement other = rival.createStatement()) {
-            sink.write(
-                    feed.run(
-                            "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
-                            "INSERT INTO t VALUES (1, 0), (2, 0)"));
-            feed.target.execute("CREATE TABLE ballast (n INT)");
-            rival.setAutoCommit(false);
+    void outlastsAnIdleTimeoutAndARestart(Target target) throws Exception {
+        String impatient =
+                target.pick(
+                        "?sessionVariables=wait_timeout=1",
+                        "?options=-c%20idle_session_timeout=1000");
+        LocalServer server = target.pick(mysql, postgres);
+        Map<Feed, Driven<DataChangeInfo>> sinks = new LinkedHashMap<>();
+        try {
+            for (Kind kind : Kind.values()) {
+                Feed feed = feed(target);
+                sinks.put(
+                        feed,
+                        kind.start(
+                                feed,
+                                Database.at(feed.target.url() + impatient).user(server.user())));
+            }
+            for (Feed feed : sinks.keySet()) {
+                String connections =
+                        target.pick(
+                                        "SELECT COUNT(*) FROM information_schema.processlist WHERE db = '%s'",
+                                        "SELECT COUNT(*) FROM pg_stat_activity WHERE datname = '%s'")
+                                .formatted(feed.target.name());
+                await(() -> server.number(connections) == 0);
+                assertThat(sinks.get(feed).write(insert(feed)).count("retries")).isPositive();
+            }
 
-            other.execute("UPDATE t SET v = v WHERE id = 2");
-            CompletableFuture<Void> waiting = sink.writeLater(feed.run("UPDATE t SET v = 1"));
-            await(() -> sink.count("retries") > 0);
-            rival.rollback();
-            waiting.get(30, TimeUnit.SECONDS);
-
-            // MySQL rolls the smaller transaction back, and PostgreSQL the one that looks first.
-            other.execute("INSERT INTO ballast VALUES " + "(1),".repeat(100) + "(1)");
-            other.execute(
-                    target.pick(
-                            "SET innodb_lock_wait_timeout = 30",
-                            "SET deadlock_timeout = '30s'; SET lock_timeout = 0"));
-            other.execute("UPDATE t SET v = v WHERE id = 2");
-            long retries = sink.count("retries");
-            waiting = sink.writeLater(feed.run("UPDATE t SET v = 2"));
-            await(
-                    () ->
-                            0
-                                    < feed.target.number(
-                                            target.pick(
-                                                    "SELECT COUNT(*) FROM performance_schema.data_lock_waits",
-                                                    "SELECT COUNT(*) FROM pg_locks WHERE NOT granted")));
-            other.execute("UPDATE t SET v = v WHERE id = 1");
-            await(() -> sink.count("retries") > retries);
-            rival.rollback();
-            waiting.get(30, TimeUnit.SECONDS);
-            feed.assertEqual();
+            server.stop();
+            List<CompletableFuture<Void>> waiting = new ArrayList<>();
+            for (Feed feed : sinks.keySet()) {
+                Driven<DataChangeInfo> sink = sinks.get(feed);
+                long retries = sink.count("retries");
+                waiting.add(sink.writeLater(insert(feed)));
+                await(() -> sink.count("retries") > retries + 1);
+            }
+            server.restart();
+            for (CompletableFuture<Void> write : waiting) {
+                write.get(60, TimeUnit.SECONDS);
+            }
+            sinks.keySet().forEach(FaultsITCase::assertEachOnce);
+        } finally {
+            IOUtils.closeAll(sinks.values());
+            sinks.keySet().forEach(Feed::close);
         }
     }
 
     @ParameterizedTest
-    @EnumSource
-    void outlastsAnIdleTimeoutAndARestart(Target target) throws Exception {
-        try (Feed feed = feed(target)) {
-            LocalServer server = feed.target.server();
-            String impatient =
-                    target.pick(
-                            "?sessionVariables=wait_timeout=1",
-                            "?options=-c%20idle_session_timeout=300");
-            try (Driven<DataChangeInfo> sink =
-                    Kind.REPLICA.start(
-                            feed, Database.at(feed.target.url() + impatient).user(server.user()))) {
-                await(
-                        () ->
-                                0
-                                        == server.number(
-                                                target.pick(
-                                                                "SELECT COUNT(*) FROM information_schema.processlist WHERE db = '%s'",
-                                                                "SELECT COUNT(*) FROM pg_stat_activity WHERE datname = '%s'")
-                                                        .formatted(feed.target.name())));
-                sink.write(insert(feed));
-                assertThat(sink.count("retries")).isPositive();
-
-                server.stop();
-                long retries = sink.count("retries");
-                CompletableFuture<Void> waiting = sink.writeLater(insert(feed));
-                await(() -> sink.count("retries") > retries + 1);
-                server.restart();
-                waiting.get(60, TimeUnit.SECONDS);
-            }
+    @MethodSource("everySink")
+    void aLockThatTimesOutIsRetried(Target target, Kind kind) throws Exception {
+        try (Feed feed = feed(target);
+                Driven<DataChangeInfo> sink = kind.start(feed, feed.target.database());
+                Connection rival = feed.target.connect()) {
+            hold(rival, wholeTable(target));
+            CompletableFuture<Void> waiting = sink.writeLater(insert(feed));
+            await(() -> sink.count("retries") > 0);
+            rival.rollback();
+            waiting.get(30, TimeUnit.SECONDS);
             assertEachOnce(feed);
+        }
+    }
+
+    /**
+     * The sink has written its rows and wants its row of {@code writers}; the rival has that and
+     * wants the table.
+     */
+    @ParameterizedTest
+    @MethodSource("everySink")
+    void aDeadlockIsRetried(Target target, Kind kind) throws Exception {
+        String patient =
+                target.pick(
+                        "?sessionVariables=innodb_lock_wait_timeout=60",
+                        "?options=-c%20lock_timeout=0");
+        try (Feed feed = feed(target);
+                Driven<DataChangeInfo> sink =
+                        kind.start(
+                                feed,
+                                Database.at(feed.target.url() + patient)
+                                        .user(feed.target.server().user()));
+                Connection rival = feed.target.connect();
+                Connection gate = feed.target.connect()) {
+            String writers = feed.control() + ".writers";
+            String waits =
+                    target.pick(
+                            "SELECT COUNT(*) FROM performance_schema.data_lock_waits",
+                            "SELECT COUNT(*) FROM pg_locks WHERE NOT granted");
+            // MySQL rolls the smaller transaction back, and PostgreSQL the one that looks first.
+            feed.target.execute("CREATE TABLE ballast (n INT)");
+            hold(rival, "INSERT INTO ballast VALUES " + "(1),".repeat(100) + "(1)");
+            hold(
+                    rival,
+                    target.pick(
+                            "SET innodb_lock_wait_timeout = 60",
+                            "SET deadlock_timeout = '60s'; SET lock_timeout = 0"));
+            hold(rival, "SELECT * FROM " + writers + " FOR UPDATE");
+            hold(gate, target.pick("DO 0", "LOCK " + writers + " IN SHARE MODE"));
+            CompletableFuture<Void> waiting = sink.writeLater(insert(feed));
+            await(() -> feed.target.number(waits) > 0);
+            CompletableFuture<Void> crossing =
+                    CompletableFuture.runAsync(() -> hold(rival, wholeTable(target)));
+            await(() -> crossing.isDone() || feed.target.number(waits) > 1);
+            gate.rollback();
+
+            crossing.get(30, TimeUnit.SECONDS);
+            rival.rollback();
+            waiting.get(30, TimeUnit.SECONDS);
+            assertThat(sink.count("retries")).isOne();
+            assertEachOnce(feed);
+        }
+    }
+
+    private static String wholeTable(Target target) {
+        return target.pick("SELECT * FROM t FOR UPDATE", "LOCK t IN SHARE MODE");
+    }
+
+    private static void hold(Connection connection, String sql) {
+        try (Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            statement.execute(sql);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 
@@ -253,40 +304,143 @@ class FaultsITCase {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void aMissingGrantOrAReadOnlyTargetFailsTheJob(Target target) throws Exception {
+    @MethodSource("everySink")
+    void aMissingGrantOrAReadOnlyTargetFailsTheJob(Target target, Kind kind) throws Exception {
         try (Feed feed = feed(target)) {
             String user = "u" + feed.target.name();
-            Kind.STATEMENT.start(feed, feed.target.database()).close();
+            kind.start(feed, feed.target.database()).close();
             feed.target.execute(
                     target.pick(
-                                    "CREATE USER %1$s IDENTIFIED BY 'hush'; GRANT SELECT ON t TO %1$s; GRANT ALL ON writers TO %1$s; GRANT ALL ON dead_letters TO %1$s; GRANT ALL ON dead_letter_parts TO %1$s",
-                                    "CREATE USER %1$s; GRANT USAGE ON SCHEMA cdckit TO %1$s; GRANT ALL ON ALL TABLES IN SCHEMA cdckit TO %1$s")
-                            .formatted(user));
+                                    "CREATE USER %1$s IDENTIFIED BY 'hush'",
+                                    "CREATE USER %1$s; GRANT USAGE ON SCHEMA cdckit TO %1$s")
+                            .formatted(user),
+                    "GRANT SELECT ON t TO " + user);
+            for (String own : feed.ownTables()) {
+                feed.target.execute(
+                        "GRANT SELECT, INSERT, UPDATE, DELETE ON %s.%s TO %s"
+                                .formatted(feed.control(), own, user));
+            }
             Database limited = feed.target.database().user(user).password("hush");
-            assertFails(feed, limited, "GRANT that privilege");
+            assertFails(feed, kind, limited, "GRANT that privilege");
 
-            feed.target.execute("GRANT INSERT ON t TO " + user);
+            feed.target.execute("GRANT INSERT, UPDATE ON t TO " + user);
+            try (Driven<DataChangeInfo> sink =
+                    Driven.restore(kind.sink(feed, limited, Duration.ZERO))) {
+                sink.write(feed.log.subList(3, feed.log.size()));
+            }
+            assertEachOnce(feed);
+
             feed.target.execute(
                     target.pick(
                             "SET GLOBAL read_only = ON",
                             "ALTER USER " + user + " SET default_transaction_read_only = on"));
             try {
-                assertFails(feed, limited, "read-only");
+                assertFails(feed, kind, limited, "read-only");
             } finally {
                 mysql.execute("SET GLOBAL read_only = OFF");
             }
-            assertFails(feed, limited.user("nobody"), "Check the user");
+            assertFails(feed, kind, limited.user("nobody"), "Check the user");
         }
     }
 
-    private static void assertFails(Feed feed, Database target, String fix) throws Exception {
+    private static void assertFails(Feed feed, Kind kind, Database target, String fix)
+            throws Exception {
         try (Driven<DataChangeInfo> sink =
-                Driven.start(Kind.STATEMENT.sink(feed, target, Duration.ofSeconds(5)))) {
+                Driven.restore(kind.sink(feed, target, Duration.ofSeconds(5)))) {
             assertThatThrownBy(() -> sink.write(insert(feed)))
                     .isInstanceOf(SinkException.class)
                     .hasMessageContaining(fix)
                     .hasMessageNotContaining("hush");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("everySink")
+    void aBrokenConstraintIsADeadLetterUntilEveryRowBreaksIt(Target target, Kind kind)
+            throws Exception {
+        try (Feed feed = feed(target);
+                Driven<DataChangeInfo> sink = kind.start(feed, feed.target.database())) {
+            feed.target.execute(
+                    "ALTER TABLE t ADD CONSTRAINT lucky CHECK (%s)"
+                            .formatted(
+                                    kind == Kind.AUDIT
+                                            ? "CONCAT(after_row) NOT LIKE '%13%'"
+                                            : "v <> 13"));
+            sink.write(feed.run("INSERT INTO t VALUES (12), (13), (14)"));
+            assertThat(feed.target.number("SELECT COUNT(*) FROM t")).isEqualTo(4);
+            assertThat(feed.letters().list())
+                    .singleElement()
+                    .extracting(DeadLetter::error)
+                    .asString()
+                    .contains("lucky");
+
+            assertThatThrownBy(
+                            () ->
+                                    sink.write(
+                                            feed.run(
+                                                    "INSERT INTO t VALUES "
+                                                            + "(13),".repeat(100)
+                                                            + "(13)")))
+                    .isInstanceOf(SinkException.class)
+                    .hasMessageContainingAll("More than 100 rows in a row", "lucky");
+            feed.target.execute("ALTER TABLE t DROP CONSTRAINT lucky");
+            assertThat(feed.letters().replay()).isEqualTo(new DeadLetters.Replayed(1, 0, 0));
+            assertThat(feed.target.number("SELECT COUNT(*) FROM t")).isEqualTo(5);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachKindOfBadParameterIsADeadLetterEvenOnALaxServer(Target target) throws Exception {
+        try (Feed feed = feed(target);
+                Driven<List<Object>> sink =
+                        Driven.start(
+                                JdbcSinks.<List<Object>>statement(
+                                                feed.target.database(),
+                                                "INSERT INTO t VALUES (?, ?, ?, ?)",
+                                                (statement, row) -> {
+                                                    for (int i = 0; i < row.size(); i++) {
+                                                        statement.setObject(i + 1, row.get(i));
+                                                    }
+                                                })
+                                        .controlDatabase(feed.control())
+                                        .build())) {
+            feed.target.execute(
+                    "CREATE TABLE t (id INT PRIMARY KEY, s VARCHAR(3), n SMALLINT, day DATE)");
+            String day = "2025-06-14";
+            sink.write(
+                    List.<List<Object>>of(
+                            List.of(1, "ok", 1, day),
+                            List.of(2, "too long", 1, day),
+                            List.of(3, "ok", 70_000, day),
+                            List.of(4, "ok", "many", day),
+                            List.of(5, "ok", 1, "2025-02-30"),
+                            List.of(6, "a\0b", 1, day),
+                            List.of(7, "ok", 1, "0000-00-00"),
+                            List.of(8, "x".repeat(3 << 20), 1, day),
+                            List.of(9, "ok", Double.NaN, day),
+                            List.of(1, "two", 1, day)));
+
+            assertThat(feed.target.column("SELECT id FROM t ORDER BY id"))
+                    .isEqualTo(target.pick(List.of("1", "6", "7"), List.of("1")));
+            assertThat(feed.letters().list()).hasSize(target.pick(7, 9));
+        }
+    }
+
+    @Test
+    void aChangeLargerThanThePacketLimitIsTheAuditSinksDeadLetter() throws Exception {
+        try (Feed feed = feed(Target.MYSQL);
+                Driven<DataChangeInfo> sink = Kind.AUDIT.start(feed, feed.target.database())) {
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE big (v LONGTEXT)",
+                            "INSERT INTO big VALUES (REPEAT('x', 3000000)), ('small')"));
+            assertThat(feed.target.number("SELECT COUNT(*) FROM t")).isEqualTo(4);
+            assertThat(feed.letters().list())
+                    .singleElement()
+                    .extracting(DeadLetter::error)
+                    .asString()
+                    .contains("max_allowed_packet");
         }
     }
 

@@ -32,6 +32,8 @@ import java.util.regex.Pattern;
  * name: as in the binlog, cascades are not among them.
  */
 final class Feed implements AutoCloseable {
+    private static final String OWN_TABLES =
+            "('writers', 'dead_letters', 'dead_letter_parts', 'replica_tables', 'replica_positions')";
     private static final Pattern DML =
             Pattern.compile(
                     "(?:SET [^;]*; )?(?:INSERT INTO|UPDATE|DELETE FROM) (\\w+).*", Pattern.DOTALL);
@@ -200,8 +202,15 @@ final class Feed implements AutoCloseable {
     /** The target's tables, other than the sink's own. */
     List<String> targetTables() {
         return target.column(
-                "SELECT table_name FROM information_schema.tables WHERE table_schema = '%s' AND table_name NOT IN ('writers', 'dead_letters', 'dead_letter_parts', 'replica_tables', 'replica_positions') ORDER BY 1"
-                        .formatted(kind.pick(target.name(), "public")));
+                "SELECT table_name FROM information_schema.tables WHERE table_schema = '%s' AND table_name NOT IN %s ORDER BY 1"
+                        .formatted(kind.pick(target.name(), "public"), OWN_TABLES));
+    }
+
+    /** The sink's own tables. */
+    List<String> ownTables() {
+        return target.column(
+                "SELECT table_name FROM information_schema.tables WHERE table_schema = '%s' AND table_name IN %s"
+                        .formatted(control(), OWN_TABLES));
     }
 
     /** A query's rows on the target, each as its values with spaces between. */

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -344,6 +345,42 @@ class ReplicaRowsITCase {
             assertThat(feed.lines("SELECT id FROM t WHERE v <> id + 4000")).containsExactly("3900");
             assertThat(feed.target.number("SELECT COUNT(*) FROM t")).isEqualTo(4_000);
             assertThat(feed.letters().list()).hasSize(1);
+        }
+    }
+
+    /** With few letters their keys are held in memory, and with many they are not. */
+    @ParameterizedTest
+    @CsvSource({"MYSQL,100", "POSTGRES,100", "MYSQL,2", "POSTGRES,2"})
+    void eachConnectionIsolatesItsBadRows(Target kind, int every) throws Exception {
+        try (Feed feed = new Feed(kind);
+                Driven<DataChangeInfo> sink = Driven.start(feed.replica().connections(3).build())) {
+            feed.target.execute(
+                    "CREATE TABLE t (id INT PRIMARY KEY, v INT, CONSTRAINT good CHECK (v > 0))");
+            sink.write(feed.run("CREATE TABLE t (id INT PRIMARY KEY, v INT)"));
+            IntFunction<DataChangeInfo> first =
+                    i -> DataChangeInfo.snapshot(RowImage.of(feed.definition("t"), i, i % every));
+            sink.write(IntStream.range(0, 10_400).mapToObj(first).toList());
+            assertThat(sink.count("deadLetters")).isEqualTo(10_400 / every);
+            assertThat(feed.target.number("SELECT COUNT(*) FROM t"))
+                    .isEqualTo(10_400 - 10_400 / every);
+
+            sink.write(
+                    IntStream.range(8_000, 10_400)
+                            .mapToObj(
+                                    i ->
+                                            DataChangeInfo.snapshot(
+                                                    RowImage.of(feed.definition("t"), i, 500)))
+                            .toList());
+            sink.write(feed.run("ALTER TABLE t ADD w INT DEFAULT 7"));
+            feed.target.execute("ALTER TABLE t DROP CONSTRAINT good");
+            assertThat(feed.letters().replay())
+                    .isEqualTo(new DeadLetters.Replayed(8_000 / every, 0, 0));
+            assertThat(
+                            feed.target.number(
+                                    "SELECT COUNT(*) FROM t WHERE w = 7 AND v = CASE WHEN id < 8000 THEN id % "
+                                            + every
+                                            + " ELSE 500 END"))
+                    .isEqualTo(10_400);
         }
     }
 

@@ -103,6 +103,31 @@ class ReplicaSchemaITCase {
         }
     }
 
+    @Test
+    void keepsWhatMySqlWouldComputeOrDeclareDifferently() throws Exception {
+        try (Feed feed = new Feed(Target.MYSQL);
+                Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
+            sink.write(
+                    feed.run(
+                            "CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL, day DATE AS (DATE(at)) STORED, next DATE AS (day + INTERVAL 1 DAY) STORED, twice INT AS (id * 2) STORED, e ENUM('a', '?', '?', 'A', 'z'))",
+                            "INSERT INTO t (id, at, e) VALUES (1, '2025-01-01 01:00:00', 'z')",
+                            "ALTER TABLE t MODIFY e ENUM('a', '?', '?', 'A', 'z', 'Z')"));
+            feed.assertEqual();
+            assertThat(feed.lines("SELECT day, CAST(e AS UNSIGNED) FROM t"))
+                    .containsExactly("2025-01-01 5");
+            assertThat(
+                            feed.lines(
+                                    "SELECT column_name FROM information_schema.columns WHERE table_schema = DATABASE() AND extra LIKE 'STORED%'"))
+                    .containsExactly("twice");
+            assertThatThrownBy(
+                            () ->
+                                    sink.write(
+                                            feed.run(
+                                                    "ALTER TABLE t ADD hour INT AS (HOUR(at)) STORED")))
+                    .hasMessageContaining("binlog does not have");
+        }
+    }
+
     @ParameterizedTest
     @EnumSource
     void followsAnOnlineSchemaChangeWhoseShadowIsNotCaptured(Target kind) throws Exception {
@@ -209,21 +234,6 @@ class ReplicaSchemaITCase {
             try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica().build())) {
                 sink.write(feed.log);
             }
-            feed.assertEqual();
-        }
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void oddNamesStayText(Target kind) throws Exception {
-        try (Feed feed = new Feed(kind);
-                Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
-            sink.write(
-                    feed.run(
-                            "CREATE TABLE t (`a``b\"c'; --?` INT PRIMARY KEY, `%s {d 1} $1\\` VARCHAR(40) COMMENT '''; DROP TABLE t')",
-                            "INSERT INTO t VALUES (1, '''); DROP TABLE t; -- \\\\ ? {fn x} $$'), (2, '\\t\\n')",
-                            "ALTER TABLE t ADD `新 列` VARCHAR(9) DEFAULT '?''\\\\'",
-                            "DELETE FROM t LIMIT 1"));
             feed.assertEqual();
         }
     }

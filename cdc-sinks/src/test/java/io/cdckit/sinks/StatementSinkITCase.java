@@ -4,16 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cdckit.testkit.LocalJob;
+import io.cdckit.testkit.MySqlOracle;
 import io.cdckit.testkit.TestDatabase;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -163,6 +168,81 @@ class StatementSinkITCase {
                         at,
                         new byte[] {0, -1},
                         null);
+    }
+
+    /**
+     * The sink prints the rows of a simple insert itself. The driver, which gets any other, is the
+     * oracle.
+     */
+    @Test
+    void printsParametersAsTheDriverDoes() throws Exception {
+        notes(Target.MYSQL, INSERT);
+        Random random = new Random(1);
+        List<List<Object>> rows = new ArrayList<>();
+        for (int i = 0; i < 300; i++) {
+            LocalDateTime time =
+                    LocalDateTime.ofEpochSecond(
+                            random.nextInt(1, Integer.MAX_VALUE),
+                            random.nextInt(1_000_000_000),
+                            ZoneOffset.UTC);
+            byte[] bytes = new byte[random.nextInt(5)];
+            random.nextBytes(bytes);
+            rows.add(
+                    List.of(
+                            random.nextLong(),
+                            BigDecimal.valueOf(random.nextInt(), random.nextInt(-5, 25)),
+                            random.nextGaussian() * Math.pow(10, random.nextInt(-20, 20)),
+                            random.nextFloat(),
+                            random.nextBoolean(),
+                            time,
+                            time.toLocalDate(),
+                            time.toInstant(ZoneOffset.UTC),
+                            bytes,
+                            new String(bytes, StandardCharsets.ISO_8859_1)));
+        }
+        for (String table : List.of("printed VALUES (?", "driven VALUES (0 + ?")) {
+            db.execute(
+                    "CREATE TABLE "
+                            + table.split(" ")[0]
+                            + " (a BIGINT, b DECIMAL(65,30), c DOUBLE, d FLOAT, e BOOL, f DATETIME(6), g DATE, h TIMESTAMP(6), i BLOB, j TEXT)");
+            try (Driven<List<Object>> sink =
+                    Driven.start(
+                            JdbcSinks.<List<Object>>statement(
+                                            db.database(),
+                                            "INSERT INTO " + table + ", ?".repeat(9) + ")",
+                                            (statement, row) -> {
+                                                for (int i = 0; i < row.size(); i++) {
+                                                    statement.setObject(i + 1, row.get(i));
+                                                }
+                                            })
+                                    .controlDatabase(db.name())
+                                    .build())) {
+                sink.write(rows);
+            }
+        }
+        assertThat(MySqlOracle.rows(db, "printed"))
+                .hasSize(300)
+                .isEqualTo(MySqlOracle.rows(db, "driven"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anUpsertMayWriteOneRowManyTimesInABatch(Target target) throws Exception {
+        String upsert =
+                INSERT
+                        + target.pick(
+                                " AS n ON DUPLICATE KEY UPDATE body = n.body",
+                                " ON CONFLICT (id) DO UPDATE SET body = EXCLUDED.body");
+        try (Driven<Note> sink = Driven.start(notes(target, upsert).build())) {
+            sink.write(IntStream.range(0, 10_000).mapToObj(i -> new Note(i % 2, "n" + i)).toList());
+        }
+        assertThat(db.column("SELECT body FROM notes ORDER BY id"))
+                .containsExactly("n9998", "n9999");
+        assertThat(letters().list()).isEmpty();
+        if (target == Target.POSTGRES) { // each savepoint would have taken a transaction id
+            assertThat(db.number("SELECT age(xmin) FROM pg_class WHERE relname = 'notes'"))
+                    .isLessThan(500);
+        }
     }
 
     @Test

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cdckit.model.DataChangeInfo;
+import io.cdckit.testkit.TestDatabase;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -84,6 +86,37 @@ class VerificationITCase {
     }
 
     @Test
+    void findsTheLeastDifferenceInAnyRangeOfALargeTable() throws Exception {
+        try (Feed feed = new Feed(Target.MYSQL)) {
+            for (TestDatabase side : List.of(feed.source, feed.target)) {
+                side.execute(
+                        "CREATE TABLE t (a INT, b VARCHAR(9), x INT, y INT, s VARCHAR(9), f FLOAT, PRIMARY KEY (a, b))",
+                        "INSERT INTO t "
+                                + NUMBERS
+                                + "SELECT p.n, q.n, q.n, NULL, 'a', 16777215 FROM s p, s q");
+            }
+            assertThat(verification(feed).run(difference -> {}))
+                    .isEqualTo(new Verification.Result(1, 90_000, 0, 0, List.of()));
+
+            feed.target.execute(
+                    "UPDATE t SET x = 3 - x WHERE a = 1 AND x < 3",
+                    "UPDATE t SET y = x, x = NULL WHERE a = 100 AND b = '1'",
+                    "UPDATE t SET s = 'A' WHERE a = 150 AND b = '1'",
+                    "UPDATE t SET f = 16777214 WHERE a = 250 AND b = '1'",
+                    "INSERT INTO t (a, b) VALUES (999, '1')");
+            assertThat(feed.differences(feed.replica()))
+                    .map(difference -> difference.key() + difference.columns())
+                    .containsExactly(
+                            "{\"a\":1,\"b\":\"1\"}[x]",
+                            "{\"a\":1,\"b\":\"2\"}[x]",
+                            "{\"a\":100,\"b\":\"1\"}[x, y]",
+                            "{\"a\":150,\"b\":\"1\"}[s]",
+                            "{\"a\":250,\"b\":\"1\"}[f]",
+                            "{\"a\":999,\"b\":\"1\"}[]");
+        }
+    }
+
+    @Test
     void aTargetThatOnlyLagsIsEqual() throws Exception {
         try (Feed feed = new Feed(Target.MYSQL);
                 Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
@@ -107,8 +140,13 @@ class VerificationITCase {
                                     verification(feed)
                                             .patience(Duration.ofSeconds(60))
                                             .run(found::add));
-            new Thread(result).start();
-            Thread.sleep(500);
+            Thread verifier = new Thread(result);
+            verifier.start();
+            while (verifier.isAlive()
+                    && Arrays.stream(verifier.getStackTrace())
+                            .noneMatch(frame -> frame.getMethodName().equals("settle"))) {
+                Thread.sleep(10);
+            }
             sink.write(late);
             assertThat(result.get(50, TimeUnit.SECONDS).equal()).isTrue();
             assertThat(found).isEmpty();

@@ -25,11 +25,14 @@ public interface Dialect {
     /** The database that a URL names (on PostgreSQL, its {@code currentSchema}), or nothing. */
     String namedIn(String url);
 
-    /** The driver's settings. Those in the user's URL win. */
-    Properties driverProperties(Session.Use use);
+    /** The driver's settings. */
+    Properties driverProperties();
 
     /** The statements that a new connection runs. */
     List<String> sessionSettings(Session.Use use);
+
+    /** The statement that makes this transaction look for tables in a database. */
+    String use(String database);
 
     /** Sorts an error. */
     Fault diagnose(SQLException error);
@@ -70,6 +73,12 @@ public interface Dialect {
 
     /** The statement that limits this transaction's waits for row locks to about a second. */
     String shortLockWaits();
+
+    /**
+     * Whether a savepoint takes up a lock until it is released, rather than until its name is
+     * reused.
+     */
+    boolean savepointsNest();
 
     /** The most bytes that one statement may have. */
     int packetLimit(Session session) throws SQLException;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.conf.ConnectionUrl;
 import io.cdckit.ddl.MySqlText;
+import io.cdckit.format.internal.TextBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
@@ -28,17 +29,32 @@ public final class MySql implements Dialect {
     private static final DateTimeFormatter WALL_CLOCK =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
 
+    /** Appends a finite number with an exponent, without which the server would read a decimal. */
+    public static void appendDouble(TextBuffer out, double number) {
+        double magnitude = Math.abs(number);
+        out.floating(number)
+                .raw(magnitude == 0 || (magnitude >= 1e-3 && magnitude < 1e7) ? "E0" : "");
+    }
+
+    /**
+     * An instant with an offset, so that the server converts it; the driver would use the JVM's
+     * zone.
+     */
+    static String text(Instant instant) {
+        return WALL_CLOCK.format(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "+00:00";
+    }
+
     @Override
     public String namedIn(String url) {
         return ConnectionUrl.getConnectionUrlInstance(url, null).getDatabase();
     }
 
     @Override
-    public Properties driverProperties(Session.Use use) {
+    public Properties driverProperties() {
         Properties properties = new Properties();
         properties.setProperty("characterEncoding", "UTF-8");
         properties.setProperty("characterSetResults", "UTF-8");
-        properties.setProperty("connectTimeout", "10000");
+
         properties.setProperty("useLocalSessionState", "true");
         properties.setProperty("continueBatchOnError", "false");
         properties.setProperty("jdbcCompliantTruncation", "false");
@@ -55,6 +71,11 @@ public final class MySql implements Dialect {
     }
 
     @Override
+    public String use(String database) {
+        return "USE " + quote(database);
+    }
+
+    @Override
     public Fault diagnose(SQLException error) {
         return MySqlFaults.diagnose(error);
     }
@@ -67,14 +88,13 @@ public final class MySql implements Dialect {
     @Override
     public void bind(PreparedStatement statement, int index, @Nullable Object value)
             throws SQLException {
-        if (value instanceof Instant instant) {
-            // With an offset, the server converts; the driver would use the JVM's zone.
-            statement.setString(
-                    index,
-                    WALL_CLOCK.format(LocalDateTime.ofInstant(instant, ZoneOffset.UTC)) + "+00:00");
-        } else {
-            statement.setObject(index, value);
+        if ((value instanceof Double || value instanceof Float)
+                && !Double.isFinite(((Number) value).doubleValue())) {
+            throw new BadValue(
+                    "Parameter " + index + " is NaN or infinite, which MySQL cannot store",
+                    "22003");
         }
+        statement.setObject(index, value instanceof Instant instant ? text(instant) : value);
     }
 
     @Override
@@ -111,6 +131,11 @@ public final class MySql implements Dialect {
     @Override
     public void checkConstraintsAtOnce(Session session) {
         // MySQL defers none.
+    }
+
+    @Override
+    public boolean savepointsNest() {
+        return false;
     }
 
     @Override

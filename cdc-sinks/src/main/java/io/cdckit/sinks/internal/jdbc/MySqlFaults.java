@@ -84,6 +84,23 @@ final class MySqlFaults {
                     "The target is read-only: point the sink at the primary, or turn read_only off.";
             case 3, 1021, 1114, 1197 -> "Free disk space on the target, or raise that limit.";
             case 1153 -> "Raise max_allowed_packet on the target.";
+            case 1059,
+                    1060,
+                    1061,
+                    1067,
+                    1071,
+                    1074,
+                    1091,
+                    1117,
+                    1170,
+                    1273,
+                    1291,
+                    1503,
+                    1553,
+                    1828,
+                    1833,
+                    3780 ->
+                    "Change the target's table by hand, or reshape it with a transform.";
             case 1461 -> "Raise max_prepared_stmt_count on the target.";
             case 1665 -> "Set binlog_format=ROW on the target.";
             case 3750 -> "Turn sql_require_primary_key off on the target, or give the table a key.";

@@ -26,7 +26,7 @@ public final class Postgres implements Dialect {
     }
 
     @Override
-    public Properties driverProperties(Session.Use use) {
+    public Properties driverProperties() {
         Properties properties = new Properties();
         properties.setProperty("tcpKeepAlive", "true");
         properties.setProperty("stringtype", "unspecified");
@@ -44,6 +44,11 @@ public final class Postgres implements Dialect {
                         "SET intervalstyle = 'postgres'",
                         "SET jit = off")
                 : List.of();
+    }
+
+    @Override
+    public String use(String database) {
+        return "SET LOCAL search_path = " + quote(database);
     }
 
     @Override
@@ -102,6 +107,11 @@ public final class Postgres implements Dialect {
     @Override
     public void checkConstraintsAtOnce(Session session) throws SQLException {
         session.execute("SET CONSTRAINTS ALL IMMEDIATE");
+    }
+
+    @Override
+    public boolean savepointsNest() {
+        return true;
     }
 
     @Override

@@ -58,6 +58,9 @@ final class PostgresFaults {
             case "42P01" -> "Create the table, or correct its name.";
             case "42703" -> "Add the column, or correct its name.";
             case "42804" -> "Change the column's type, or the value's.";
+            case "54011" ->
+                    "PostgreSQL counts dropped columns too. Drop the table, and start afresh.";
+            case "2BP01" -> "Drop what depends on it in the target, and resume.";
             case "25006" -> "The target is read-only: point the sink at the primary.";
             case "53100" -> "Free disk space on the target.";
             default -> "";

@@ -55,6 +55,7 @@ public final class Session implements AutoCloseable {
     private volatile @Nullable Connection connection;
     private volatile boolean closed;
     private int packetLimit;
+    private int savepoints;
 
     public Session(Database database, Use use) {
         this.database = database;
@@ -75,7 +76,7 @@ public final class Session implements AutoCloseable {
     public Connection connection() throws SQLException {
         Connection current = connection;
         if (current == null) {
-            current = database.connect(dialect.driverProperties(use));
+            current = database.connect(dialect.driverProperties());
             connection = current;
             if (closed) {
                 disconnect();
@@ -209,6 +210,28 @@ public final class Session implements AutoCloseable {
         }
         dialect.unlock(this, name);
         commit();
+    }
+
+    /** Does work, or if the database rejects a row of it, none of it. Returns that fault. */
+    public @Nullable Fault attempt(Action action) throws SQLException {
+        String savepoint = "SAVEPOINT cdckit_" + savepoints++;
+        Fault fault = null;
+        try {
+            execute(savepoint);
+            action.run();
+        } catch (SQLException e) {
+            fault = diagnose(e);
+            if (fault.kind() != Fault.Kind.ROW) {
+                throw e;
+            }
+            execute("ROLLBACK TO " + savepoint);
+        } finally {
+            savepoints--;
+        }
+        if (dialect.savepointsNest()) {
+            execute("RELEASE " + savepoint);
+        }
+        return fault;
     }
 
     public void commit() throws SQLException {

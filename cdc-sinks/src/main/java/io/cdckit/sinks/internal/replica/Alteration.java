@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,7 @@ final class Alteration {
     private final Map<String, String> origins;
     private final Map<String, Object> fills = new HashMap<>();
     private final boolean sameServer;
+    private final Set<String> zoned;
 
     /** The origins say, for each new column's name, which old column's values it has. */
     Alteration(
@@ -55,6 +57,7 @@ final class Alteration {
         this.before = before;
         this.after = after;
         this.origins = origins;
+        this.zoned = Shape.computedInAZone(after);
         this.sameServer = state.shape.mirrors() && replica.catalog.isMySql();
         for (Column column : added()) {
             AddedValues.of(column, change).ifPresent(value -> fills.put(column.name(), value));
@@ -109,6 +112,7 @@ final class Alteration {
         Object value = fills.get(column.name());
         boolean declared =
                 sameServer
+                        && !zoned.contains(column.name())
                         && (binding.table().column(column.name()) == null
                                 || before.indexOf(column.name()) >= 0
                                 || column.generatedAs() != null);
@@ -132,7 +136,9 @@ final class Alteration {
         if (column.autoIncrement() && !was.autoIncrement() && was.nullable()) {
             return "was numbered by the source";
         }
-        if (sameServer || !hasRows || binding.table().column(was.name()) == null) {
+        if ((sameServer && !zoned.contains(column.name()))
+                || !hasRows
+                || binding.table().column(was.name()) == null) {
             return null;
         }
         if (column.generatedAs() != null && !column.generatedAs().equals(was.generatedAs())) {
@@ -200,6 +206,19 @@ final class Alteration {
      * Gives the rows the values that the DDL has not, in the transaction that stores the position.
      */
     void backfill(boolean addedByDeclaration) throws SQLException {
+        List<Column> unfilled =
+                added().stream()
+                        .filter(
+                                column ->
+                                        !addedByDeclaration
+                                                || !state.shape.mirrors()
+                                                || (sameServer
+                                                        && !AddedValues.followsFromDeclaration(
+                                                                column)))
+                        .toList();
+        if (unfilled.isEmpty() && state.shape.mirrors()) {
+            return;
+        }
         Binding binding = Objects.requireNonNull(replica.inspect(state, after));
         Map<String, String> assignments = new LinkedHashMap<>();
         List<String> vacated = new ArrayList<>();
@@ -215,14 +234,9 @@ final class Alteration {
                 assignments.put(field(binding, column).sql(), quoted(binding, was));
             }
         }
-        for (Column column : added()) {
+        for (Column column : unfilled) {
             Object value = fills.get(column.name());
-            boolean done =
-                    addedByDeclaration
-                            && state.shape.mirrors()
-                            && (!sameServer || AddedValues.followsFromDeclaration(column));
             if (value != null
-                    && !done
                     && !field(binding, column).column().generated()
                     && (value == AddedValues.NULL || replica.rows.canHold(value))) {
                 Field field = field(binding, column);

@@ -19,11 +19,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Begins, empties and restarts the copies of tables. Every step can be done again after a crash.
  */
 final class Copies {
+    private static final Logger LOG = LoggerFactory.getLogger(Copies.class);
     private final Replica replica;
     private final Session session;
     private final Catalog catalog;
@@ -41,7 +44,7 @@ final class Copies {
         checkUnshared(state.member);
         Binding binding = replica.inspect(state, definition);
         if (binding == null) {
-            session.create(state.member.target(), catalog.creation(state.shape.table(definition)));
+            catalog.create(state.shape.table(definition));
         } else {
             if (!binding.table().own() || state.member.merged()) {
                 binding.checkKey();
@@ -86,7 +89,10 @@ final class Copies {
         }
     }
 
-    /** Starts a copy over, unless the mark belongs to the one under way. */
+    /**
+     * Starts a copy over, unless the mark belongs to the one under way. The position stays: a copy
+     * is read after all that has been applied.
+     */
     void restart(Batch batch, TableState state, Mark.CopyTable mark) throws SQLException {
         TableDefinition before = state.definition;
         TableDefinition after = mark.definition();
@@ -116,7 +122,38 @@ final class Copies {
         state.definition = after;
         state.copyId = mark.copyId();
         state.pending = null;
-        state.progress = new Progress(List.of());
+    }
+
+    /**
+     * Removes the copy that a start with no checkpoint made, and that its successor has no use for.
+     */
+    void discard(Batch batch, TableState state) throws SQLException {
+        TableDefinition definition = state.abandoned;
+        Binding binding =
+                definition == null || !state.halfWritten
+                        ? null
+                        : replica.inspect(state, definition);
+        if (definition != null
+                && binding != null
+                && binding.table().own()
+                && replica.layout.policy() == SchemaChanges.FOLLOW) {
+            LOG.warn(
+                    "Removing the copy of {}: an earlier start began it, and this one has no such table",
+                    state.member);
+            drop(batch, state, binding, definition);
+        }
+    }
+
+    /** Drops a member's table, or where that is shared or keeps deleted rows, empties it. */
+    void drop(Batch batch, TableState state, Binding binding, TableDefinition definition)
+            throws SQLException {
+        if (state.member.merged() || state.shape.deletesSoftly()) {
+            empty(state, binding, definition);
+        } else {
+            rows.withoutForeignKeys(
+                    binding.table(), () -> session.execute("DROP TABLE " + binding.sql()));
+        }
+        batch.dropLetters(state.scope);
     }
 
     /** Makes a table ready for rows of a new definition. None of the member's old ones matter. */

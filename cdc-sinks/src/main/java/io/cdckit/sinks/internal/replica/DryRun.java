@@ -39,6 +39,9 @@ final class DryRun implements Destination<DataChangeInfo> {
     public void write(List<DataChangeInfo> changes) throws IOException {
         Multiset<String> rows = LinkedHashMultiset.create();
         for (DataChangeInfo change : changes) {
+            if (change.mark() instanceof Mark.SnapshotFinished) {
+                continue;
+            }
             Member member = replica.layout.member(change.table(), change.shard());
             SchemaChange ddl = change.schemaChange();
             TableDefinition definition =

@@ -65,7 +65,8 @@ final class Replica {
      * Reads a table's state, and makes this job its owner once the state is saved.
      *
      * <p>A restored job carries on where the last owner stopped. A fresh one begins a new copy,
-     * unless it reads only the log and the last owner never reached a checkpoint.
+     * unless it reads only the log and the last owner never reached a checkpoint. If it replaces
+     * such an owner, none of that owner's other copies count any more.
      */
     TableState claim(Member member, boolean snapshotFollows) throws SQLException {
         TableState state = store.load(member);
@@ -79,7 +80,11 @@ final class Replica {
         if (mine != null) {
             throw takenOver(member);
         }
-        if (!identity.restored && (snapshotFollows || state.settled)) {
+        boolean left = state.owner.equals(StateStore.LEFT_BEHIND);
+        if (left || (!identity.restored && (snapshotFollows || state.settled))) {
+            if (!left && !state.settled && !state.owner.isEmpty()) {
+                store.leaveBehind(state.owner);
+            }
             state.halfWritten = state.definition != null && !state.settled && !state.sharesRows;
             state.abandoned = state.definition;
             state.forget();

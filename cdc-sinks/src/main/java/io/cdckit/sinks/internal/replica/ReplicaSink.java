@@ -1,13 +1,11 @@
 package io.cdckit.sinks.internal.replica;
 
 import io.cdckit.model.DataChangeInfo;
-import io.cdckit.model.Mark;
-import io.cdckit.model.RowImage;
 import io.cdckit.sinks.DryRunReport;
 import io.cdckit.sinks.ExistingRows;
 import io.cdckit.sinks.internal.jdbc.Session;
+import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.writer.BatchWriter;
-import io.cdckit.sinks.internal.writer.Destination;
 import io.cdckit.sinks.internal.writer.Metrics;
 import io.cdckit.sinks.internal.writer.Settings;
 import io.cdckit.sinks.internal.writer.Transactions;
@@ -16,7 +14,6 @@ import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.jspecify.annotations.Nullable;
 
 /** The sink of {@link io.cdckit.sinks.JdbcSinks#replica}. It keeps no state in Flink. */
 public final class ReplicaSink implements Sink<DataChangeInfo> {
@@ -55,21 +52,10 @@ public final class ReplicaSink implements Sink<DataChangeInfo> {
         return new BatchWriter<DataChangeInfo, DataChangeInfo>(
                 settings,
                 context,
-                change ->
-                        change.mark() == null || change.mark() instanceof Mark.OfTable
-                                ? change
-                                : null,
-                change -> size(change.before()) + size(change.after()),
+                change -> change,
+                change -> Sizes.of(change.before()) + Sizes.of(change.after()),
                 report != null
                         ? new DryRun(transactions, replica, report)
                         : new ReplicaWriter(transactions, replica, connections));
-    }
-
-    private static long size(@Nullable RowImage row) {
-        long size = 0;
-        for (int i = 0; row != null && i < row.size(); i++) {
-            size += Destination.sizeOf(row.get(i));
-        }
-        return size;
     }
 }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Replays.</b> Each table's position is stored in the target, in the transaction of its rows.
  * After a restore, the log's changes up to there are skipped. Snapshot rows have no position and
- * are upserts. Copying a table again resets its position, so all that follows is applied anew.
+ * are upserts.
  *
  * <p><b>Ownership.</b> The stored state names the job that writes the table, and each batch checks
  * it and the position under a row lock. Of two writers, one therefore fails.
@@ -48,6 +48,7 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
     private final Map<Name, Member> members = new HashMap<>();
     private int checkpoints;
     private boolean metConstraints;
+    private boolean snapshotEnded;
 
     ReplicaWriter(Transactions transactions, Replica replica, int connections) {
         this.transactions = transactions;
@@ -73,6 +74,10 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
         Member member = null;
         TableState state = null;
         for (DataChangeInfo change : changes) {
+            if (change.mark() instanceof Mark.SnapshotFinished) {
+                snapshotEnded = true;
+                continue;
+            }
             if (member == null
                     || previous == null
                     || change.table() != previous.table()
@@ -144,7 +149,11 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
                     member,
                     true,
                     (batch, state) -> {
-                        copies.restart(batch, state, copy);
+                        // A relay that keeps marks gives them positions, since it can send an old
+                        // one again.
+                        if (position == null || state.progress.advance(position)) {
+                            copies.restart(batch, state, copy);
+                        }
                         return List.of();
                     });
         }
@@ -273,7 +282,12 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
             throws SQLException {
         Map<Member, Boolean> logged = new IdentityHashMap<>();
         for (int i = 0; i < changes.size(); i++) {
-            logged.merge(owners.get(i), positionOf(changes.get(i)) != null, Boolean::logicalOr);
+            boolean inLog = positionOf(changes.get(i)) != null;
+            if (i == 0
+                    || owners.get(i) != owners.get(i - 1)
+                    || (inLog && positionOf(changes.get(i - 1)) == null)) {
+                logged.merge(owners.get(i), inLog, Boolean::logicalOr);
+            }
         }
         Map<Member, TableState> states = new IdentityHashMap<>();
         logged.keySet()
@@ -316,6 +330,10 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
             replica.settled = true;
             replica.claimed.values().forEach(state -> state.settled = true);
         }
+        if (snapshotEnded) {
+            snapshotEnded = false;
+            discardLeftovers();
+        }
         if (metConstraints) {
             metConstraints = false;
             transactions.repeatable(
@@ -330,6 +348,23 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
                                             replica.claimed.values().stream()
                                                     .map(state -> state.scope.id())
                                                     .collect(Collectors.toSet())));
+        }
+    }
+
+    /** Tables that the source lost between a start with no checkpoint and this one have no DDL. */
+    private void discardLeftovers() throws IOException {
+        List<TableState> left = new ArrayList<>();
+        transactions.repeatable(
+                "Cannot read the target", () -> left.addAll(replica.store.leftBehind()));
+        for (TableState table : left) {
+            locked(
+                    "Cannot remove the copy of " + table.member,
+                    table.member,
+                    true,
+                    (batch, state) -> {
+                        copies.discard(batch, state);
+                        return List.of();
+                    });
         }
     }
 

@@ -11,12 +11,15 @@ import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.DeadLetter;
 import io.cdckit.sinks.SchemaChanges;
 import io.cdckit.sinks.SinkException;
+import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.replica.RowWrite.Kind;
 import io.cdckit.sinks.internal.table.Binding;
 import io.cdckit.sinks.internal.table.Family;
+import io.cdckit.sinks.internal.table.Field;
 import io.cdckit.sinks.internal.table.Rows;
 import io.cdckit.sinks.internal.writer.Batch;
 import io.cdckit.sinks.internal.writer.Hashes;
+import io.cdckit.sinks.internal.writer.Write;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,6 +28,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +53,7 @@ final class RowApplier {
     private @Nullable Binding runBinding;
     private @Nullable TableState parent;
     private boolean metConstraints;
+    private boolean cascaded;
 
     RowApplier(Replica replica, Cascades cascades, Lanes lanes, Batch batch) {
         this.replica = replica;
@@ -104,6 +110,7 @@ final class RowApplier {
                 deletedParents.add(before);
             } else {
                 flush();
+                cascaded = true;
                 cascades.follow(batch, table.member.source(), List.of(before), after, 0);
             }
         }
@@ -216,17 +223,21 @@ final class RowApplier {
                 continue;
             }
             write(buffer.binding, first);
+            Predicate<Write> lettered = batch.mayHaveLetter(buffer.table.scope);
             for (Kind kind : List.of(Kind.ADD, Kind.PUT)) {
-                List<RowWrite> writes = buffer.then(kind);
-                shared.add(new Lanes.Load(buffer.binding, images(writes), kind == Kind.ADD));
-                batch.write(buffer.table.scope, writes, sentBelow -> {});
+                // A row and its letter change in one transaction.
+                Map<Boolean, List<RowWrite>> writes =
+                        buffer.then(kind).stream().collect(Collectors.partitioningBy(lettered));
+                write(buffer.binding, writes.getOrDefault(true, List.of()));
+                shared.add(new Lanes.Load(buffer.binding, writes.getOrDefault(false, List.of())));
             }
             written.add(buffer.table);
         }
         buffers.clear();
         current = null;
-        lanes.put(shared);
+        lanes.put(batch, shared);
         if (!deletedParents.isEmpty()) {
+            cascaded = true;
             List<RowImage> deleted = List.copyOf(deletedParents);
             deletedParents.clear();
             cascades.follow(
@@ -234,29 +245,17 @@ final class RowApplier {
         }
     }
 
-    /** Whether writing the rows twice is harmless, and this transaction holds no lock on them. */
-    private boolean isShareable(TableBuffer buffer, List<RowWrite> first) throws SQLException {
-        return !batch.isCareful()
-                && !buffer.binding.key().isEmpty()
+    /**
+     * Whether writing the rows twice is harmless, and this transaction holds no lock on them. A
+     * cascade that is made again must not meet rows from after it.
+     */
+    private boolean isShareable(TableBuffer buffer, List<RowWrite> first) {
+        List<Field> key = buffer.binding.key();
+        return !cascaded
+                && !key.isEmpty()
                 && !written.contains(buffer.table)
-                && !batch.hasLetters(buffer.table.scope)
                 && (first.isEmpty()
-                        || buffer.definition.primaryKey().stream()
-                                .noneMatch(
-                                        name ->
-                                                Family.of(
-                                                                buffer.definition
-                                                                        .columns()
-                                                                        .get(
-                                                                                buffer.definition
-                                                                                        .indexOf(
-                                                                                                name))
-                                                                        .type())
-                                                        == Family.TEXT));
-    }
-
-    private static List<RowImage> images(List<RowWrite> writes) {
-        return Lists.transform(writes, write -> write.row);
+                        || key.stream().noneMatch(field -> Family.of(field.type()) == Family.TEXT));
     }
 
     /** Makes writes of one table that are alike. */
@@ -270,30 +269,16 @@ final class RowApplier {
                 first.kind == Kind.REMOVE && binding.key().isEmpty()
                         ? withoutLetters(writes)
                         : writes;
+        Session.Action action =
+                () ->
+                        batch.write(
+                                first.table.scope,
+                                needed,
+                                some -> RowWrite.send(rows, binding, some));
         if (isUnchecked(first)) {
-            rows.withoutForeignKeys(
-                    binding.table(),
-                    () -> batch.write(first.table.scope, needed, some -> send(binding, some)));
+            rows.withoutForeignKeys(binding.table(), action);
         } else {
-            batch.write(first.table.scope, needed, some -> send(binding, some));
-        }
-    }
-
-    private void send(Binding binding, List<RowWrite> writes) throws SQLException {
-        switch (writes.get(0).kind) {
-            case ADD -> rows.put(binding, images(writes), true);
-            case PUT -> rows.put(binding, images(writes), false);
-            case REMOVE -> rows.remove(binding, images(writes));
-            case REMOVE_EXACTLY -> {
-                for (RowWrite write : writes) {
-                    rows.delete(binding, rows.exactly(binding.key(), write.row));
-                }
-            }
-            case MOVE -> {
-                for (RowWrite write : writes) {
-                    rows.move(binding, write.row, write.table.shape.row(write.change.row(), false));
-                }
-            }
+            action.run();
         }
     }
 

@@ -1,12 +1,16 @@
 package io.cdckit.sinks.internal.replica;
 
+import com.google.common.collect.Lists;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Operation;
 import io.cdckit.model.Position;
 import io.cdckit.model.RowImage;
 import io.cdckit.sinks.DeadLetter;
+import io.cdckit.sinks.internal.table.Binding;
+import io.cdckit.sinks.internal.table.Rows;
 import io.cdckit.sinks.internal.writer.Hashes;
 import io.cdckit.sinks.internal.writer.Write;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +45,26 @@ final class RowWrite implements Write {
         this.table = table;
         this.change = change;
         this.row = row;
+    }
+
+    /** Makes writes of one kind on one table. */
+    static void send(Rows rows, Binding binding, List<RowWrite> writes) throws SQLException {
+        List<RowImage> images = Lists.transform(writes, write -> write.row);
+        switch (writes.get(0).kind) {
+            case ADD -> rows.put(binding, images, true);
+            case PUT -> rows.put(binding, images, false);
+            case REMOVE -> rows.remove(binding, images);
+            case REMOVE_EXACTLY -> {
+                for (RowImage row : images) {
+                    rows.delete(binding, rows.exactly(binding.key(), row));
+                }
+            }
+            case MOVE -> {
+                for (RowWrite write : writes) {
+                    rows.move(binding, write.row, write.table.shape.row(write.change.row(), false));
+                }
+            }
+        }
     }
 
     /** Equal rows of a keyless table each have a letter of their own. */

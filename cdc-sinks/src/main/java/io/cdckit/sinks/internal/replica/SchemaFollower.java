@@ -9,6 +9,7 @@ import io.cdckit.model.SchemaAction;
 import io.cdckit.model.SchemaChange;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
+import io.cdckit.sinks.ExistingRows;
 import io.cdckit.sinks.SchemaChanges;
 import io.cdckit.sinks.SinkException;
 import io.cdckit.sinks.internal.jdbc.Session;
@@ -177,13 +178,7 @@ final class SchemaFollower {
         failIfSetTo();
         Binding binding = policy == SchemaChanges.FOLLOW ? existing() : null;
         if (binding != null) {
-            if (state.member.merged() || state.shape.deletesSoftly()) {
-                copies.empty(state, binding, known());
-            } else {
-                replica.rows.withoutForeignKeys(
-                        binding.table(), () -> session.execute("DROP TABLE " + binding.sql()));
-            }
-            batch.dropLetters(state.scope);
+            copies.drop(batch, state, binding, known());
         }
         state.forget();
     }
@@ -423,8 +418,11 @@ final class SchemaFollower {
             return; // done before a crash
         }
         if (session.exists(to)) {
-            // After a table is copied again, a rename that was followed once comes a second time.
-            if (next.definition == null) {
+            boolean leftOver =
+                    next.halfWritten
+                            || (next.abandoned != null
+                                    && replica.existingRows == ExistingRows.CLEAR);
+            if (next.definition == null && !leftOver) {
                 throw cannotFollow(
                         state,
                         change,

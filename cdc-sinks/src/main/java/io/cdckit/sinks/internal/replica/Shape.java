@@ -16,7 +16,10 @@ import io.cdckit.sinks.internal.table.Binding;
 import io.cdckit.sinks.internal.table.Rows;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -141,9 +144,12 @@ public final class Shape {
     TableDefinition table(TableDefinition source) {
         TableDefinition rows = rows(source);
         List<Column> columns = new ArrayList<>();
+        Set<String> zoned = computedInAZone(source);
         for (Column column : rows.columns()) {
             boolean key = rows.primaryKey().contains(column.name());
-            Column typed = column.withType(complete(column.type(), key));
+            Column typed =
+                    (zoned.contains(column.name()) ? column.withoutAutomaticValues() : column)
+                            .withType(complete(column.type(), key));
             if (mirrors() || added.contains(column)) {
                 columns.add(typed);
             } else {
@@ -170,6 +176,37 @@ public final class Shape {
                 .foreignKeys(List.of())
                 .partitioning(mirrors() && !deletesSoftly() ? rows.partitioning() : null)
                 .build();
+    }
+
+    /**
+     * The stored generated columns whose values depend on the time zone of the connection that
+     * wrote them. The target takes those as plain values.
+     */
+    static Set<String> computedInAZone(TableDefinition table) {
+        List<String> causes = new ArrayList<>(List.of("unixtime", "unix_timestamp", "convert_tz"));
+        table.columns().stream()
+                .filter(column -> column.type().name() == MySqlType.TIMESTAMP)
+                .forEach(column -> causes.add(column.name()));
+        Set<String> zoned = new HashSet<>();
+        for (Column column :
+                table.columns()) { // an expression names only earlier generated columns
+            String expression = column.generatedAs();
+            if (expression != null
+                    && (causes.contains(column.name())
+                            || causes.stream().anyMatch(word -> mentions(expression, word)))) {
+                causes.add(column.name());
+                if (column.stored()) {
+                    zoned.add(column.name());
+                }
+            }
+        }
+        return zoned;
+    }
+
+    private static boolean mentions(String expression, String word) {
+        return Pattern.compile("(?iu)(?<![a-z0-9])" + Pattern.quote(word) + "(?!\\w)")
+                .matcher(expression.replace("``", "`"))
+                .find();
     }
 
     /** The widest form of a type whose limits are not known, as in a row that came unannounced. */

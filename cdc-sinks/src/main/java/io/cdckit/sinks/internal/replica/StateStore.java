@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
  * changes with every batch.
  */
 final class StateStore {
+    /**
+     * The owner of the copies of a start that reached no checkpoint, once another has replaced it.
+     */
+    static final String LEFT_BEHIND = "left behind";
+
     private static final int FORMAT = 1;
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -102,6 +107,22 @@ final class StateStore {
     /** The tables whose rows change with those of a parent. */
     List<TableState> withCascades() throws SQLException {
         return select("t.cascades = ?", 1);
+    }
+
+    /** Disowns the copies of a start that reached no checkpoint. */
+    void leaveBehind(String owner) throws SQLException {
+        session.update(
+                "UPDATE "
+                        + positions
+                        + " SET owner = ? WHERE job = ? AND owner = ? AND settled = 0",
+                LEFT_BEHIND,
+                job,
+                owner);
+    }
+
+    /** The copies that were disowned, and that no start has claimed since. */
+    List<TableState> leftBehind() throws SQLException {
+        return select("p.owner = ?", LEFT_BEHIND);
     }
 
     /** The members that have a copy in this target table. */

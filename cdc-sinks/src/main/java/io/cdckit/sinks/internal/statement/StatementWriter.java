@@ -1,10 +1,13 @@
 package io.cdckit.sinks.internal.statement;
 
+import com.google.common.collect.Lists;
 import io.cdckit.model.Position;
 import io.cdckit.model.TableId;
 import io.cdckit.sinks.DeadLetter;
 import io.cdckit.sinks.DryRunReport;
+import io.cdckit.sinks.internal.jdbc.MySqlInsert;
 import io.cdckit.sinks.internal.jdbc.Session;
+import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.writer.Batch;
 import io.cdckit.sinks.internal.writer.Destination;
 import io.cdckit.sinks.internal.writer.Hashes;
@@ -29,17 +32,25 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
     private static final Pattern PLAIN_INSERT =
             Pattern.compile("(?is)INSERT\\b(?!.*\\b(KEY|DO)\\s+UPDATE\\b).*");
 
+    private static final String ROW_TWICE = "21000";
+
     private final Settings settings;
     private final Transactions transactions;
     private final Map<TableId, String> tables = new HashMap<>();
     private final String sql;
     private final Batch.Scope scope;
     private final boolean overwrites;
+    private final @Nullable MySqlInsert insert;
+
+    /** The statement as the driver gets it. */
+    private String batched;
 
     StatementWriter(Settings settings, String sql, Metrics metrics) {
         this.settings = settings;
         this.transactions = new Transactions(settings, Session.Use.STATEMENTS, metrics);
         this.sql = sql;
+        this.batched = sql;
+        this.insert = settings.target().isMySql() ? MySqlInsert.parse(sql) : null;
         this.scope = new Batch.Scope("", "the statement of the sink '" + settings.job() + "'");
         this.overwrites = !PLAIN_INSERT.matcher(sql).matches();
     }
@@ -49,6 +60,7 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
         private final @Nullable Object[] parameters;
         private final @Nullable List<@Nullable Object> row;
         private final @Nullable Position position;
+        private final @Nullable String printed;
         private @Nullable String key;
 
         /** With no row, the letter's key is all that is known of the record. */
@@ -59,14 +71,11 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
             this.parameters = parameters;
             this.row = row;
             this.position = position;
+            this.printed = insert == null ? null : insert.print(parameters);
         }
 
         long size() {
-            long size = 0;
-            for (Object parameter : parameters) {
-                size += Destination.sizeOf(parameter);
-            }
-            return size;
+            return Sizes.of(parameters) + (printed == null ? 0 : printed.length());
         }
 
         @Override
@@ -142,9 +151,24 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
     }
 
     private void send(List<Call> calls) throws SQLException {
-        List<@Nullable Object[]> rows = new ArrayList<>(calls.size());
-        calls.forEach(call -> rows.add(call.parameters));
-        transactions.session().batch(sql, rows);
+        Session session = transactions.session();
+        if (insert != null && calls.stream().allMatch(call -> call.printed != null)) {
+            insert.run(
+                    session, Lists.transform(calls, call -> Objects.requireNonNull(call.printed)));
+            return;
+        }
+        try {
+            session.batch(batched, Lists.transform(calls, call -> call.parameters));
+        } catch (SQLException e) {
+            // PostgreSQL's driver joins inserts, but one upsert may not write a row twice. After a
+            // WITH, it keeps them apart.
+            if (ROW_TWICE.equals(e.getSQLState())
+                    && !settings.target().isMySql()
+                    && sql.regionMatches(true, 0, "INSERT", 0, 6)) {
+                batched = "WITH cdckit_apart AS (SELECT) " + sql;
+            }
+            throw e;
+        }
     }
 
     @Override

@@ -28,6 +28,9 @@ public interface Catalog {
     /** The statements that create a table, marked as {@link TargetTable#own()}. */
     List<String> creation(TableDefinition table);
 
+    /** Runs the {@link #creation} of a table, unless it exists, and commits. */
+    void create(TableDefinition table) throws SQLException;
+
     /** Alters a table in one atomic step. MySQL also takes a clause about partitions. */
     void alter(AlterPlan plan, String partitions) throws SQLException;
 

@@ -83,6 +83,20 @@ final class MySqlCatalog implements Catalog {
                         + (table.partitioning() == null ? "" : "\n" + table.partitioning()));
     }
 
+    /**
+     * A source can have what only a lax mode lets one declare, such as an ENUM with equal labels.
+     */
+    @Override
+    public void create(TableDefinition table) throws SQLException {
+        session.create(
+                table.id(),
+                List.of(mode(MySql.LAX_MODE), creation(table).get(0), mode(MySql.EXACT_MODE)));
+    }
+
+    private static String mode(String mode) {
+        return "SET sql_mode = '" + mode + "'";
+    }
+
     @Override
     public void alter(AlterPlan plan, String partitions) throws SQLException {
         List<String> clauses = new ArrayList<>();
@@ -118,8 +132,7 @@ final class MySqlCatalog implements Catalog {
         }
         // Where the source's statement changed values, it ran in a lax mode. An equal table follows
         // suit.
-        String mode = plan.table.own() ? MySql.LAX_MODE : MySql.EXACT_MODE;
-        session.execute("SET sql_mode = '" + mode + "'");
+        session.execute(mode(plan.table.own() ? MySql.LAX_MODE : MySql.EXACT_MODE));
         session.execute(
                 "ALTER TABLE "
                         + name(plan.table.id())
@@ -127,7 +140,7 @@ final class MySqlCatalog implements Catalog {
                         + String.join(", ", clauses)
                         + " "
                         + partitions);
-        session.execute("SET sql_mode = '" + MySql.EXACT_MODE + "'");
+        session.execute(mode(MySql.EXACT_MODE));
     }
 
     private static String clause(AlterPlan plan, AlterPlan.Step step) {

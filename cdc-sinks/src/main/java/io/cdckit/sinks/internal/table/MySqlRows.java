@@ -220,8 +220,7 @@ final class MySqlRows implements RowDialect {
                         "Column '" + field.column().name() + "' cannot hold NaN or infinity",
                         "22003");
             }
-            String digits = Double.toString(number);
-            out.raw(digits).raw(digits.indexOf('E') < 0 ? "E0" : "");
+            MySql.appendDouble(out, number);
         } else if (value instanceof Number || value instanceof Boolean) {
             ValueText.append(out, value, field.type(), ZoneOffset.UTC);
         } else if (value instanceof byte[] bytes) {

@@ -117,8 +117,25 @@ final class PostgresCatalog implements Catalog {
         List<String> statements = new ArrayList<>();
         statements.add("CREATE TABLE " + name + " (\n  " + String.join(",\n  ", elements) + "\n)");
         statements.add("COMMENT ON TABLE " + name + " IS '" + TargetTable.OWN_MARK + "'");
+        table.columns().stream()
+                .filter(column -> column.comment() != null)
+                .forEach(column -> statements.add(comment(table.id(), column)));
         addIndexes(statements, table, table.indexes());
         return statements;
+    }
+
+    @Override
+    public void create(TableDefinition table) throws SQLException {
+        session.create(table.id(), creation(table));
+    }
+
+    private String comment(TableId table, Column column) {
+        String text = Objects.requireNonNullElse(column.comment(), "").replace("\0", "");
+        return "COMMENT ON COLUMN %s.%s IS %s"
+                .formatted(
+                        dialect.quote(table),
+                        dialect.quote(column.name()),
+                        PostgresRows.quoted(text));
     }
 
     private String declaration(Column column) {
@@ -183,6 +200,14 @@ final class PostgresCatalog implements Catalog {
                                                 + dialect.quote(plan.table.id())
                                                 + " "
                                                 + clause));
+        for (AlterPlan.Step step : plan.steps) {
+            Column was = step.was();
+            if (plan.table.own()
+                    && !Objects.equals(
+                            was == null ? null : was.comment(), step.column().comment())) {
+                statements.add(comment(plan.table.id(), step.column()));
+            }
+        }
         addIndexes(statements, plan.after, plan.addedIndexes);
         for (String statement : statements) {
             session.execute(statement);

@@ -10,7 +10,9 @@ import io.cdckit.model.RowImage;
 import io.cdckit.model.RowKey;
 import io.cdckit.model.ValueKind;
 import io.cdckit.sinks.internal.jdbc.BadValue;
+import io.cdckit.sinks.internal.jdbc.Fault;
 import io.cdckit.sinks.internal.jdbc.Session;
+import io.cdckit.sinks.internal.jdbc.Sizes;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -20,7 +22,6 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
@@ -29,6 +30,7 @@ import org.postgresql.copy.CopyIn;
 final class PostgresRows implements RowDialect {
     private static final int FEWEST_TO_COPY = 200;
     private static final int COPY_CHARS = 32 << 10;
+    private static final int LARGEST_TO_COPY = 1 << 20;
     private static final String UNIQUE_VIOLATION = "23505";
 
     private final Session session;
@@ -58,19 +60,18 @@ final class PostgresRows implements RowDialect {
         }
     }
 
-    /** Returns false, having written nothing, if one of the rows exists. */
+    /**
+     * Returns false, having written nothing, if one of the rows exists or is too large to print.
+     */
     private boolean copied(Binding binding, List<RowImage> rows) throws SQLException {
-        session.execute("SAVEPOINT cdckit_copy");
-        try {
-            copy(binding, rows);
-            return true;
-        } catch (SQLException e) {
-            if (!UNIQUE_VIOLATION.equals(e.getSQLState())) {
-                throw e;
-            }
-            session.execute("ROLLBACK TO SAVEPOINT cdckit_copy");
+        if (rows.stream().anyMatch(row -> Sizes.of(row) > LARGEST_TO_COPY)) {
             return false;
         }
+        Fault fault = session.attempt(() -> copy(binding, rows));
+        if (fault != null && !fault.sqlState().equals(UNIQUE_VIOLATION)) {
+            throw new SQLException("One of the rows was rejected", fault.sqlState());
+        }
+        return fault == null;
     }
 
     private void copy(Binding binding, List<RowImage> rows) throws SQLException {
@@ -127,15 +128,26 @@ final class PostgresRows implements RowDialect {
                 session.connection().prepareStatement(statement(binding))) {
             for (int i = 0; i < fields.size(); i++) {
                 Field field = fields.get(i);
-                @Nullable String[] column = new String[rows.size()];
+                boolean bytes = isBytes(field);
+                @Nullable Object[] column =
+                        bytes ? new byte[rows.size()][] : new String[rows.size()];
                 for (int row = 0; row < column.length; row++) {
                     Object value = rows.get(row).get(field.index());
-                    column[row] = value == null ? null : text(value, field);
+                    if (value != null && !bytes) {
+                        column[row] = text(value, field);
+                    } else {
+                        column[row] =
+                                value instanceof Geometry geometry ? geometry.toMySql() : value;
+                    }
                 }
                 statement.setObject(i + 1, column);
             }
             statement.executeUpdate();
         }
+    }
+
+    private static boolean isBytes(Field field) {
+        return Values.isBinary(field.type()) && field.column().castType().equals("bytea");
     }
 
     private String statement(Binding binding) {
@@ -148,9 +160,13 @@ final class PostgresRows implements RowDialect {
                             .filter(name -> !key.contains(name))
                             .toList();
             String casts =
-                    IntStream.range(0, fields.size())
-                            .mapToObj(
-                                    i -> "unnest(?::text[])::" + fields.get(i).column().castType())
+                    fields.stream()
+                            .map(
+                                    field ->
+                                            isBytes(field)
+                                                    ? "unnest(?::bytea[])"
+                                                    : "unnest(?::text[])::"
+                                                            + field.column().castType())
                             .collect(joining(", "));
             binding.statement =
                     new String[] {
@@ -183,7 +199,11 @@ final class PostgresRows implements RowDialect {
             append(out, geometry.toMySql(), field);
         } else if (value instanceof Float || value instanceof Double) {
             boolean widened = field.column().castType().equals("double precision");
-            out.raw(widened ? Double.toString(((Number) value).doubleValue()) : value.toString());
+            if (widened && Double.isFinite(((Number) value).doubleValue())) {
+                out.floating(((Number) value).doubleValue());
+            } else {
+                out.raw(value.toString());
+            }
         } else {
             ValueText.append(out, value, field.type(), ZoneOffset.UTC);
         }
@@ -215,7 +235,12 @@ final class PostgresRows implements RowDialect {
 
     @Override
     public String literal(@Nullable Object value, Field field) throws BadValue {
-        return value == null ? "NULL" : "'" + text(value, field).replace("'", "''") + "'";
+        return value == null ? "NULL" : quoted(text(value, field));
+    }
+
+    /** Text as SQL, for a session whose strings conform to the standard. */
+    static String quoted(String text) {
+        return "'" + text.replace("'", "''") + "'";
     }
 
     @Override

@@ -74,15 +74,13 @@ public final class Rows {
     /** Gives a row another key and keeps its other columns. If the target refuses, deletes it. */
     public void move(Binding binding, RowImage from, RowImage to) throws SQLException {
         String condition = equal(binding.key(), from);
-        session.execute("SAVEPOINT cdckit_move");
-        try {
-            binding.check(to);
-            update(binding, assignments(binding.written(), to), condition);
-        } catch (SQLException e) {
-            if (session.diagnose(e).kind() != Fault.Kind.ROW) {
-                throw e;
-            }
-            session.execute("ROLLBACK TO SAVEPOINT cdckit_move");
+        Fault refusal =
+                session.attempt(
+                        () -> {
+                            binding.check(to);
+                            update(binding, assignments(binding.written(), to), condition);
+                        });
+        if (refusal != null) {
             delete(binding, condition);
         }
     }
@@ -164,6 +162,37 @@ public final class Rows {
         return Lists.partition(tuples, KEYS_IN_A_STATEMENT).stream()
                 .map(some -> start + String.join(",", some) + ")")
                 .toList();
+    }
+
+    /** The number of the rows that meet a condition, and a sum of their hashes. Only on MySQL. */
+    public List<Long> digest(Binding binding, List<Field> fields, String condition)
+            throws SQLException {
+        // Long values are hashed first, since a longer text than a packet is NULL. The outer CRC,
+        // of
+        // the inner one's digits, keeps the changes of two rows from cancelling out.
+        String values =
+                fields.stream()
+                        .map(
+                                field ->
+                                        switch (Family.of(field.type())) {
+                                                    case TEXT, JSON, BYTES, SPATIAL ->
+                                                            "CRC32(" + field.sql() + ")";
+                                                    default -> dialect.printed(field);
+                                                }
+                                                + (binding.definition()
+                                                                .columns()
+                                                                .get(field.index())
+                                                                .nullable()
+                                                        ? ", ISNULL(" + field.sql() + ")"
+                                                        : ""))
+                        .collect(Collectors.joining(", "));
+        List<Long> digest = new ArrayList<>();
+        select(
+                "SELECT COUNT(*), SUM(CRC32(CRC32(CONCAT_WS('#', %s)))) FROM %s WHERE %s"
+                        .formatted(values, binding.sql(), condition),
+                false,
+                result -> digest.addAll(List.of(result.getLong(1), result.getLong(2))));
+        return digest;
     }
 
     /** Like {@link #among}, for rows in the order of these columns. It may match other rows too. */

@@ -5,9 +5,9 @@ import io.cdckit.model.Column;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.Difference;
-import io.cdckit.sinks.internal.table.Field;
+import io.cdckit.sinks.internal.jdbc.MySql;
+import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.table.Rows;
-import io.cdckit.sinks.internal.writer.Destination;
 import io.cdckit.sinks.internal.writer.Hashes;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Compares a table that has a key. Each side is walked in its own order and its rows are looked up
  * in the other, so the two need not sort alike: first the source's rows, then the target's keys.
+ * Where both are MySQL tables of the same types, the servers first sum up each range of keys, and
+ * only ranges that differ are walked.
  */
 final class KeyedCheck implements Check {
     private static final int MOST_ROWS = 5_000;
-    private static final long CHUNK_BYTES = 16 << 20;
+    private static final int ROWS_IN_A_DIGEST = 20_000;
 
     private final Side source;
     private final Side target;
@@ -58,10 +60,57 @@ final class KeyedCheck implements Check {
     @Override
     public long search(Suspects suspects) throws SQLException, InterruptedException {
         long[] rows = {0};
-        if (walk(source, target, names, suspects, rows)) {
-            walk(target, source, key, suspects, new long[1]);
+        if (!areAlike()) {
+            walkBoth(source, target, suspects, rows);
+            return rows[0];
         }
-        return rows[0];
+        RowImage after = null;
+        RowImage upTo = endOfRange(null);
+        while (true) {
+            Side mine = source.between(key, after, upTo);
+            Side theirs = target.between(key, after, upTo);
+            Future<List<Long>> copied = ahead.submit(() -> theirs.digest(names));
+            List<Long> digest = mine.digest(names);
+            RowImage next = upTo == null ? null : endOfRange(upTo);
+            if (digest.equals(Verifier.await(copied))) {
+                rows[0] += digest.get(0);
+            } else if (!walkBoth(mine, theirs, suspects, rows)) {
+                return rows[0];
+            }
+            if (upTo == null) {
+                return rows[0];
+            }
+            after = upTo;
+            upTo = next;
+        }
+    }
+
+    private boolean areAlike() {
+        return target.session().dialect() instanceof MySql
+                && target.binding().fields(names).stream()
+                        .allMatch(field -> field.type().equals(field.column().type()));
+    }
+
+    private @Nullable RowImage endOfRange(@Nullable RowImage after) throws SQLException {
+        List<RowImage> found = new ArrayList<>();
+        source.between(key, after, null)
+                .read(
+                        key,
+                        inOrder(source) + " LIMIT 1 OFFSET " + (ROWS_IN_A_DIGEST - 1),
+                        printed -> found.add(Printed.row(keys, printed)));
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    private String inOrder(Side side) {
+        return Rows.ALL
+                + " ORDER BY "
+                + side.rows().order(side.binding(), side.binding().fields(key));
+    }
+
+    private boolean walkBoth(Side mine, Side theirs, Suspects suspects, long[] rows)
+            throws SQLException, InterruptedException {
+        return walk(mine, target, names, suspects, rows)
+                && walk(theirs, source, key, suspects, new long[1]);
     }
 
     private record Chunk(
@@ -69,7 +118,7 @@ final class KeyedCheck implements Check {
 
     private boolean walk(Side from, Side other, List<String> read, Suspects suspects, long[] count)
             throws SQLException, InterruptedException {
-        Chunk chunk = chunk(from, read, null, 16);
+        Chunk chunk = chunk(from, read, null, 64);
         while (!chunk.keys.isEmpty()) {
             Chunk current = chunk;
             count[0] += current.keys.size();
@@ -105,25 +154,20 @@ final class KeyedCheck implements Check {
 
     private Chunk chunk(Side side, List<String> read, @Nullable RowImage after, int size)
             throws SQLException {
-        List<Field> fields = side.binding().fields(key);
-        String rest =
-                (after == null ? Rows.ALL : side.rows().after(fields, after))
-                        + " ORDER BY "
-                        + side.rows().order(side.binding(), fields)
-                        + " LIMIT "
-                        + size;
         Map<RowImage, @Nullable Object[]> rows = new LinkedHashMap<>();
         long[] bytes = {1};
-        side.read(
-                read,
-                rest,
-                printed -> {
-                    rows.put(Printed.row(keys, printed), printed);
-                    for (Object value : printed) {
-                        bytes[0] += Destination.sizeOf(value);
-                    }
-                });
-        long fitting = CHUNK_BYTES * rows.size() / bytes[0];
+        side.between(key, after, null)
+                .read(
+                        read,
+                        inOrder(side) + " LIMIT " + size,
+                        printed -> {
+                            if (bytes[0] < 2 * Sizes.HELD) { // or else the rows have grown, and the
+                                // rest are read again
+                                rows.put(Printed.row(keys, printed), printed);
+                                bytes[0] += Sizes.of(printed);
+                            }
+                        });
+        long fitting = Sizes.HELD * rows.size() / bytes[0];
         return new Chunk(
                 rows,
                 List.copyOf(rows.keySet()),

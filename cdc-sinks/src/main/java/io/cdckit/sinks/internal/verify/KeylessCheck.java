@@ -5,8 +5,8 @@ import com.google.common.collect.Multiset;
 import io.cdckit.model.Column;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.Difference;
+import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.table.Rows;
-import io.cdckit.sinks.internal.writer.Destination;
 import io.cdckit.sinks.internal.writer.Hashes;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -153,7 +153,7 @@ final class KeylessCheck implements Check {
     /** Leaves large values out, since they are kept for each suspect. */
     private static @Nullable Object[] abridged(@Nullable Object[] row) {
         @Nullable Object[] shorter = row.clone();
-        Arrays.setAll(shorter, i -> Destination.sizeOf(row[i]) > 3_000 ? "\"...\"" : row[i]);
+        Arrays.setAll(shorter, i -> Sizes.ofValue(row[i]) > 3_000 ? "\"...\"" : row[i]);
         return shorter;
     }
 }

@@ -18,6 +18,28 @@ import org.jspecify.annotations.Nullable;
  */
 record Side(Session session, Rows rows, Binding binding, String condition) {
 
+    /**
+     * Only those of the rows that have a key after the first, up to the second. Null is no bound.
+     */
+    Side between(List<String> key, @Nullable RowImage after, @Nullable RowImage upTo)
+            throws SQLException {
+        List<Field> fields = binding.fields(key);
+        return new Side(
+                session,
+                rows,
+                binding,
+                condition
+                        + (after == null ? "" : " AND " + rows.after(fields, after))
+                        + (upTo == null ? "" : " AND NOT " + rows.after(fields, upTo)));
+    }
+
+    /** The number of rows, and a sum of the hashes of these columns. */
+    List<Long> digest(List<String> columns) throws SQLException {
+        List<Long> digest = rows.digest(binding, binding.fields(columns), condition);
+        session.commit();
+        return digest;
+    }
+
     /** Reads columns as printed. The rest is a further condition, and any order and limit. */
     void read(List<String> columns, String rest, Consumer<@Nullable Object[]> visitor)
             throws SQLException {

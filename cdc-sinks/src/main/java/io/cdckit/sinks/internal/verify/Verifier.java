@@ -279,9 +279,8 @@ public final class Verifier implements AutoCloseable {
         try {
             return result.get();
         } catch (ExecutionException e) {
-            Throwable failure = Throwables.getCausalChain(e).get(1);
-            Throwables.throwIfUnchecked(failure);
-            throw (SQLException) failure;
+            Throwables.throwIfUnchecked(e.getCause());
+            throw (SQLException) e.getCause();
         }
     }
 

@@ -11,11 +11,13 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,28 +53,39 @@ public final class Batch {
     private final Settings settings;
     private final Session session;
     private final LetterStore store;
-    private final Isolation isolation;
+    private final @Nullable Isolation isolation;
+
+    /** For each scope, how many committed writes in a row were rejected. */
+    private final Map<String, Integer> rejectedBefore;
+
     private final boolean storing;
     private final List<Rejection> rejections = new ArrayList<>();
     private final Map<String, Map<String, DeadLetter>> unsaved = new LinkedHashMap<>();
     private final Map<String, Integer> rejectedInARow = new HashMap<>();
 
-    /** The keys of the job's open letters; if there are too many, only one of each scope. */
+    /** The keys of the job's open letters, or some of them. */
     private @Nullable SetMultimap<String, String> open;
 
+    private final Set<String> probed = new HashSet<>();
     private boolean allKeysKnown;
     private int records;
     private int skipped;
 
-    Batch(Settings settings, Session session, LetterStore store, Isolation isolation)
+    Batch(
+            Settings settings,
+            Session session,
+            LetterStore store,
+            @Nullable Isolation isolation,
+            Map<String, Integer> rejectedBefore)
             throws SQLException {
         this.settings = settings;
         this.session = session;
         this.store = store;
         this.isolation = isolation;
+        this.rejectedBefore = rejectedBefore;
         // Letters of an earlier run must be superseded even if this one stores none.
         this.storing = store.exists();
-        if (isolation.careful()) {
+        if (isolation != null) {
             session.dialect().checkConstraintsAtOnce(session);
         }
     }
@@ -89,26 +102,51 @@ public final class Batch {
         if (writes.isEmpty()) {
             return;
         }
-        if (!open().get(scope.id).isEmpty()) {
-            Set<String> keys = open().get(scope.id);
+        if (hasStoredLetters(scope)) {
             store.delete(
                     settings.job(),
                     scope.id,
-                    writes.stream()
-                            .filter(Write::supersedes)
-                            .map(Write::key)
-                            .filter(key -> !allKeysKnown || keys.contains(key))
-                            .toList());
+                    writes.stream().filter(mayHaveLetter(scope)).map(Write::key).toList());
         }
-        isolation.write(
-                session,
-                writes,
-                sender,
-                slice -> accepted(scope, slice),
-                (write, fault) -> rejected(scope, write, fault));
+        if (isolation == null) {
+            sender.send(writes);
+            accepted(scope, writes);
+        } else {
+            isolation.write(
+                    writes,
+                    sender,
+                    slice -> accepted(scope, slice),
+                    (write, fault) -> rejected(scope, write, fault));
+        }
+    }
+
+    /** Tells the writes that may supersede a stored letter. */
+    public Predicate<Write> mayHaveLetter(Scope scope) throws SQLException {
+        if (!hasStoredLetters(scope)) {
+            return write -> false;
+        }
+        Set<String> keys = open().get(scope.id);
+        return write -> write.supersedes() && (!allKeysKnown || keys.contains(write.key()));
+    }
+
+    /** Takes note of writes that another connection has committed, but for the rejected ones. */
+    public <W extends Write> void written(Scope scope, List<W> writes, Map<W, Fault> faults) {
+        int from = 0;
+        for (int i = 0; !faults.isEmpty() && i < writes.size(); i++) {
+            Fault fault = faults.get(writes.get(i));
+            if (fault != null) {
+                accepted(scope, writes.subList(from, i));
+                rejected(scope, writes.get(i), fault);
+                from = i + 1;
+            }
+        }
+        accepted(scope, writes.subList(from, writes.size()));
     }
 
     private void accepted(Scope scope, List<? extends Write> writes) {
+        if (writes.isEmpty()) {
+            return;
+        }
         rejectedInARow.put(scope.id, 0);
         Map<String, DeadLetter> letters = unsaved.get(scope.id);
         if (letters != null) {
@@ -125,9 +163,7 @@ public final class Batch {
                             .formatted(scope.label, position == null ? "" : " at " + position));
         }
         int run =
-                1
-                        + rejectedInARow.getOrDefault(
-                                scope.id, isolation.rejectedInARow.getOrDefault(scope.id, 0));
+                1 + rejectedInARow.getOrDefault(scope.id, rejectedBefore.getOrDefault(scope.id, 0));
         if (run > limit) {
             throw new SinkException(
                     "More than %s rows in a row were rejected by %s, the last with: %s. Correct"
@@ -163,12 +199,24 @@ public final class Batch {
 
     /** Whether rejections are expected, so that writes are made behind savepoints. */
     public boolean isCareful() {
-        return isolation.careful();
+        return isolation != null;
+    }
+
+    boolean hasRejections() {
+        return !rejections.isEmpty();
     }
 
     /** Whether a scope has any open letters. */
     public boolean hasLetters(Scope scope) throws SQLException {
-        return unsaved.containsKey(scope.id) || !open().get(scope.id).isEmpty();
+        return unsaved.containsKey(scope.id) || hasStoredLetters(scope);
+    }
+
+    private boolean hasStoredLetters(Scope scope) throws SQLException {
+        SetMultimap<String, String> keys = open();
+        if (!allKeysKnown && !keys.containsKey(scope.id) && probed.add(scope.id)) {
+            keys.putAll(store.oneKey(settings.job(), scope.id));
+        }
+        return keys.containsKey(scope.id);
     }
 
     /**
@@ -187,17 +235,31 @@ public final class Batch {
         store.scan(
                 settings.job(),
                 scope.id,
-                stored -> {
-                    DeadLetter letter = rewrite.apply(stored.letter());
-                    if (letter != stored.letter() || !scope.equals(into)) {
-                        // A letter that a replay has taken meanwhile must not come back.
-                        boolean stillOpen = store.delete(stored);
-                        if (stillOpen && letter != null) {
-                            store.put(into.id, List.of(letter));
-                        } else if (stillOpen) {
-                            dropped.add(stored.letter());
+                page -> {
+                    Map<Long, @Nullable DeadLetter> changes = new HashMap<>();
+                    for (LetterStore.Stored stored : page) {
+                        DeadLetter letter = rewrite.apply(stored.letter());
+                        if (letter != stored.letter() || !scope.equals(into)) {
+                            changes.put(stored.id(), letter);
                         }
                     }
+                    // A letter that a replay has taken meanwhile must not come back.
+                    List<LetterStore.Stored> taken =
+                            store.lock(
+                                    page.stream()
+                                            .filter(stored -> changes.containsKey(stored.id()))
+                                            .toList());
+                    store.delete(taken);
+                    Map<String, DeadLetter> rewritten = new LinkedHashMap<>();
+                    for (LetterStore.Stored stored : taken) {
+                        DeadLetter letter = changes.get(stored.id());
+                        if (letter == null) {
+                            dropped.add(stored.letter());
+                        } else {
+                            rewritten.put(letter.key(), letter);
+                        }
+                    }
+                    store.put(into.id, List.copyOf(rewritten.values()));
                 });
         open = null;
         return dropped;
@@ -210,9 +272,7 @@ public final class Batch {
                             ? store.keys(settings.job(), KEYS_IN_MEMORY + 1)
                             : LinkedHashMultimap.create();
             allKeysKnown = open.size() <= KEYS_IN_MEMORY;
-            if (!allKeysKnown) {
-                open = store.oneKeyOfEachScope(settings.job());
-            }
+            probed.clear();
         }
         return open;
     }
@@ -251,10 +311,7 @@ public final class Batch {
 
     void committed(Metrics metrics) {
         rejectedInARow.forEach(
-                (scope, run) ->
-                        isolation.rejectedInARow.compute(
-                                scope, (id, old) -> run == 0 ? null : run));
-        isolation.relax();
+                (scope, run) -> rejectedBefore.compute(scope, (id, old) -> run == 0 ? null : run));
         for (Rejection rejection : rejections) {
             String position = rejection.letter.position();
             LOG.warn(

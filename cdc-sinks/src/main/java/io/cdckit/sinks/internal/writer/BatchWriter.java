@@ -2,6 +2,7 @@ package io.cdckit.sinks.internal.writer;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.cdckit.sinks.internal.jdbc.Sizes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * @param <R> what is kept of a record until it is written
  */
 public final class BatchWriter<T, R> implements SinkWriter<T> {
-    private static final long BATCH_BYTES = 16 << 20;
 
     private final Settings settings;
     private final FunctionWithException<T, @Nullable R, IOException> capture;
@@ -75,7 +75,7 @@ public final class BatchWriter<T, R> implements SinkWriter<T> {
         }
         batch.add(kept);
         bytes += size.applyAsLong(kept);
-        if (batch.size() >= settings.batchRows() || bytes >= BATCH_BYTES) {
+        if (batch.size() >= settings.batchRows() || bytes >= Sizes.HELD) {
             send();
         } else if (!timerSet) {
             setTimer();
@@ -136,9 +136,8 @@ public final class BatchWriter<T, R> implements SinkWriter<T> {
         try {
             writing.get();
         } catch (ExecutionException e) {
-            Throwable failure = Throwables.getCausalChain(e).get(1);
-            Throwables.throwIfUnchecked(failure);
-            throw (IOException) failure;
+            Throwables.throwIfUnchecked(e.getCause());
+            throw (IOException) e.getCause();
         }
     }
 

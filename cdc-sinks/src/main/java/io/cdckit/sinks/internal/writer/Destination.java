@@ -1,9 +1,7 @@
 package io.cdckit.sinks.internal.writer;
 
-import io.cdckit.model.Geometry;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What one kind of sink does with its batches. Except for {@link #close()}, it is called on one
@@ -24,15 +22,4 @@ public interface Destination<R> {
 
     /** Drops the connection, also in the middle of a write. */
     void close();
-
-    /** About how many bytes a value takes in a statement. */
-    static long sizeOf(@Nullable Object value) {
-        if (value instanceof String text) {
-            return 8 + 3L * text.length();
-        }
-        if (value instanceof byte[] bytes) {
-            return 8 + bytes.length;
-        }
-        return value instanceof Geometry geometry ? 12 + geometry.wkb().length : 16;
-    }
 }

@@ -3,100 +3,62 @@ package io.cdckit.sinks.internal.writer;
 import io.cdckit.sinks.internal.jdbc.Fault;
 import io.cdckit.sinks.internal.jdbc.Session;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * Finds the rows that a database rejects, and writes the others once.
+ * Finds the rows that a database rejects, and writes the others once. An instance serves one
+ * session.
  *
- * <p>While all goes well, rows are sent whole and with no savepoints. After a rejection the writer
- * is careful: it sends slices, each behind a savepoint, and narrows a failed one down. Slices are
- * kept to a fraction of the recent distance between bad rows, so that little is sent twice. A long
- * clean stretch ends the care.
+ * <p>It sends slices, each behind a savepoint, and narrows a failed one down. Slices are kept to a
+ * fraction of the recent distance between bad rows, so that little is sent twice.
  */
-final class Isolation {
-    private static final int CLEAN_STRETCH = 50_000;
-    private static final int SMALLEST_SLICE = 16;
-    private static final int SLICES_BETWEEN_FAULTS = 4;
+public final class Isolation {
+    private static final int SLICES_BETWEEN_FAULTS = 6;
 
-    /** For each scope, how many committed writes in a row were rejected. */
-    final Map<String, Integer> rejectedInARow = new HashMap<>();
+    private final Session session;
+    private long clean;
+    private long distance = 2_000;
 
-    private boolean careful;
-    private int clean;
-    private int distance;
-
-    boolean careful() {
-        return careful;
+    public Isolation(Session session) {
+        this.session = session;
     }
 
-    /** Returns false if the writer was careful already. */
-    boolean becomeCareful() {
-        if (careful) {
-            return false;
-        }
-        careful = true;
-        clean = 0;
-        distance = 2_000;
-        return true;
+    /** How many writes have been accepted since the last that was not. */
+    long clean() {
+        return clean;
     }
 
-    /** Called between transactions. */
-    void relax() {
-        careful &= clean < CLEAN_STRETCH;
-    }
-
-    <W> void write(
-            Session session,
+    /** Makes writes in their order, and reports on each in that order. */
+    public <W> void write(
             List<W> writes,
             Batch.Sender<W> sender,
             Consumer<List<W>> accepted,
             BiConsumer<W, Fault> rejected)
             throws SQLException {
-        if (!careful) {
-            sender.send(writes);
-            accepted.accept(writes);
-            return;
-        }
         int from = 0;
         int suspectsEnd = 0; // a slice that ended here has failed, and its bad row is still ahead
-        boolean saved = false;
         while (from < writes.size()) {
-            int size =
+            long size =
                     from < suspectsEnd
-                            ? Math.max(1, (suspectsEnd - from) / 3)
-                            : Math.max(
-                                    SMALLEST_SLICE,
-                                    Math.max(distance, clean) / SLICES_BETWEEN_FAULTS);
-            List<W> slice = writes.subList(from, Math.min(writes.size(), from + size));
-            if (!saved) {
-                session.execute("SAVEPOINT cdckit");
-            }
-            try {
-                sender.send(slice);
-                saved = false;
+                            ? (suspectsEnd - from) / 3
+                            : Math.max(distance, clean) / SLICES_BETWEEN_FAULTS;
+            List<W> slice =
+                    writes.subList(from, (int) Math.min(writes.size(), from + Math.max(1, size)));
+            Fault fault = session.attempt(() -> sender.send(slice));
+            if (fault == null) {
                 accepted.accept(slice);
                 from += slice.size();
                 clean += slice.size();
-            } catch (SQLException e) {
-                Fault fault = session.diagnose(e);
-                if (fault.kind() != Fault.Kind.ROW) {
-                    throw e;
-                }
-                session.execute("ROLLBACK TO SAVEPOINT cdckit");
-                saved = true;
-                if (slice.size() == 1) {
-                    rejected.accept(slice.get(0), fault);
-                    from++;
-                    suspectsEnd = 0;
-                    distance = (distance + clean) / 2;
-                    clean = 0;
-                } else {
-                    suspectsEnd = from + slice.size();
-                }
+            } else if (slice.size() == 1) {
+                rejected.accept(slice.get(0), fault);
+                from++;
+                suspectsEnd = 0;
+                distance = (distance + clean) / 2;
+                clean = 0;
+            } else {
+                suspectsEnd = from + slice.size();
             }
         }
     }

@@ -7,9 +7,11 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.primitives.Bytes;
 import io.cdckit.model.TableId;
 import io.cdckit.sinks.DeadLetter;
+import io.cdckit.sinks.DeadLetters;
 import io.cdckit.sinks.internal.jdbc.Dialect;
 import io.cdckit.sinks.internal.jdbc.Fault;
 import io.cdckit.sinks.internal.jdbc.Session;
+import io.cdckit.sinks.internal.jdbc.Sizes;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  * that a row too large for one statement can still be kept whole.
  */
 public final class LetterStore {
-    private static final int PAGE = 100;
+    private static final int PAGE = 200;
+    private static final int ATTEMPTS = 10;
     private static final int LARGEST_PART = 256 << 10;
     private static final int LONGEST_TEXT = 2_000;
     private static final String COLUMNS =
@@ -36,13 +40,14 @@ public final class LetterStore {
     /** A letter and its place in the table. */
     public record Stored(long id, String scope, DeadLetter letter) {}
 
-    /** Takes letters, and may use the session meanwhile. */
+    /** Takes a page of letters, and may use the session meanwhile. */
     @FunctionalInterface
     public interface Visitor {
-        void visit(Stored stored) throws SQLException;
+        void visit(List<Stored> page) throws SQLException;
     }
 
     private final Session session;
+    private final Isolation isolation;
     private final TableId lettersId;
     private final TableId partsId;
     private final String letters;
@@ -51,6 +56,7 @@ public final class LetterStore {
 
     public LetterStore(Session session, String controlDatabase) {
         this.session = session;
+        this.isolation = new Isolation(session);
         this.lettersId = new TableId(controlDatabase, "dead_letters");
         this.partsId = new TableId(controlDatabase, "dead_letter_parts");
         this.letters = session.dialect().quote(lettersId);
@@ -96,15 +102,18 @@ public final class LetterStore {
         return keys("SELECT scope, row_key FROM " + letters + " WHERE job = ? LIMIT " + limit, job);
     }
 
-    SetMultimap<String, String> oneKeyOfEachScope(String job) throws SQLException {
+    SetMultimap<String, String> oneKey(String job, String scope) throws SQLException {
         return keys(
-                "SELECT scope, MIN(row_key) FROM " + letters + " WHERE job = ? GROUP BY job, scope",
-                job);
+                "SELECT scope, row_key FROM "
+                        + letters
+                        + " WHERE job = ? AND scope = ? ORDER BY row_key LIMIT 1",
+                job,
+                scope);
     }
 
-    private SetMultimap<String, String> keys(String sql, String job) throws SQLException {
+    private SetMultimap<String, String> keys(String sql, Object... parameters) throws SQLException {
         SetMultimap<String, String> keys = LinkedHashMultimap.create();
-        session.query(sql, row -> Map.entry(row.getString(1), row.getString(2)), job)
+        session.query(sql, row -> Map.entry(row.getString(1), row.getString(2)), parameters)
                 .forEach(entry -> keys.put(entry.getKey(), entry.getValue()));
         return keys;
     }
@@ -161,39 +170,55 @@ public final class LetterStore {
         return Ascii.truncate(text, LONGEST_TEXT, "...").replace("\0", "\\0");
     }
 
-    /** Deletes the letters with these keys, and returns how many there were. */
-    int delete(String job, String scope, List<String> keys) throws SQLException {
-        int deleted = 0;
+    /** Deletes the letters with these keys. */
+    void delete(String job, String scope, List<String> keys) throws SQLException {
         for (List<String> some : Lists.partition(keys, 500)) {
-            String where =
-                    " WHERE job = ? AND scope = ? AND row_key IN ("
-                            + Session.markers(some.size())
-                            + ")";
             Object[] parameters = Stream.concat(Stream.of(job, scope), some.stream()).toArray();
-            int count = session.update("DELETE FROM " + letters + where, parameters);
-            if (count > 0) {
-                session.update("DELETE FROM " + parts + where, parameters);
+            if (session.update("DELETE FROM " + letters + whereKeys(some.size()), parameters) > 0) {
+                session.update("DELETE FROM " + parts + whereKeys(some.size()), parameters);
             }
-            deleted += count;
         }
-        return deleted;
+    }
+
+    private static String whereKeys(int count) {
+        return " WHERE job = ? AND scope = ? AND row_key IN (" + Session.markers(count) + ")";
+    }
+
+    private static List<String> keysOf(List<Stored> stored) {
+        return Lists.transform(stored, one -> one.letter.key());
+    }
+
+    /** Deletes {@link #lock locked} letters. */
+    void delete(List<Stored> stored) throws SQLException {
+        if (!stored.isEmpty()) {
+            delete(stored.get(0).letter.job(), stored.get(0).scope, keysOf(stored));
+        }
     }
 
     /**
-     * Deletes a letter, unless it was superseded since it was read. The lock lasts until commit.
+     * Locks letters of one scope until commit, and returns those not superseded since they were
+     * read.
      */
-    boolean delete(Stored stored) throws SQLException {
-        DeadLetter letter = stored.letter;
-        // By key first, so that locks are taken in the order in which a writer takes them.
-        long id =
-                session.number(
-                        "SELECT id FROM "
-                                + letters
-                                + " WHERE job = ? AND scope = ? AND row_key = ? FOR UPDATE",
-                        letter.job(),
-                        stored.scope,
-                        letter.key());
-        return id == stored.id && delete(letter.job(), stored.scope, List.of(letter.key())) > 0;
+    List<Stored> lock(List<Stored> stored) throws SQLException {
+        if (stored.isEmpty()) {
+            return stored;
+        }
+        // By key, so that locks are taken in the order in which a writer takes them.
+        Set<Long> open =
+                Set.copyOf(
+                        session.query(
+                                "SELECT id FROM "
+                                        + letters
+                                        + whereKeys(stored.size())
+                                        + " FOR UPDATE",
+                                row -> row.getLong(1),
+                                Stream.concat(
+                                                Stream.of(
+                                                        stored.get(0).letter.job(),
+                                                        stored.get(0).scope),
+                                                keysOf(stored).stream())
+                                        .toArray()));
+        return stored.stream().filter(one -> open.contains(one.id)).toList();
     }
 
     void deleteAll(String job, String scope) throws SQLException {
@@ -202,86 +227,105 @@ public final class LetterStore {
         }
     }
 
-    /** What became of a letter that was tried again. */
-    public enum Outcome {
-        WRITTEN,
-        REJECTED,
-        SUPERSEDED
-    }
-
     /**
-     * Takes a letter out and makes its write, in one transaction. If that is rejected, it stays.
+     * Makes the writes of some letters of one scope and takes those letters out, in one
+     * transaction. Those that are rejected stay, with their new error.
      */
-    public Outcome replay(Stored stored, Session.Action write) throws SQLException {
-        try {
-            boolean open = delete(stored);
-            if (open) {
-                write.run();
+    public DeadLetters.Replayed replay(List<Stored> stored, Batch.Sender<Stored> sender)
+            throws SQLException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                List<Stored> written = new ArrayList<>();
+                List<@Nullable Object[]> errors = new ArrayList<>();
+                session.dialect().checkConstraintsAtOnce(session);
+                isolation.write(
+                        lock(stored),
+                        sender,
+                        written::addAll,
+                        (rejected, fault) ->
+                                errors.add(
+                                        new Object[] {
+                                            fault.sqlState(),
+                                            fault.code(),
+                                            storable(fault.message()),
+                                            LocalDateTime.now(ZoneOffset.UTC),
+                                            rejected.id
+                                        }));
+                delete(written);
+                session.batch(
+                        "UPDATE "
+                                + letters
+                                + " SET sql_state = ?, error_code = ?, error = ?, failed_at = ? WHERE id = ?",
+                        errors);
+                session.commit();
+                return new DeadLetters.Replayed(written.size(), errors.size(), 0);
+            } catch (SQLException e) { // a deadlock with a running job is no failure
+                if (attempt == ATTEMPTS || session.diagnose(e).kind() != Fault.Kind.PASSING) {
+                    throw e;
+                }
+                session.disconnect();
             }
-            session.commit();
-            return open ? Outcome.WRITTEN : Outcome.SUPERSEDED;
-        } catch (SQLException e) {
-            Fault fault = session.diagnose(e);
-            if (fault.kind() != Fault.Kind.ROW) {
-                throw e;
-            }
-            session.reset();
-            failedAgain(stored, fault);
-            session.commit();
-            return Outcome.REJECTED;
         }
     }
 
-    /**
-     * Of the rows that broke a unique or foreign key, those that have waited longest for a retry.
-     */
-    public List<Stored> conflicts(String job, int limit) throws SQLException {
-        List<Stored> found = new ArrayList<>();
+    /** Visits, of the rows that broke a unique or foreign key, those that have waited longest. */
+    public void conflicts(String job, int limit, Visitor visitor) throws SQLException {
         String sql =
-                "SELECT id, %s FROM %s WHERE job = ? AND kind = 'row' AND (error_code IN (1062, 1451, 1452) OR sql_state IN ('23503', '23505')) ORDER BY failed_at LIMIT %s";
-        for (Head head : session.query(sql.formatted(COLUMNS, letters, limit), Head::read, job)) {
-            complete(head, found::add);
+                "SELECT id FROM %s WHERE job = ? AND kind = 'row' AND (error_code IN (1062, 1451, 1452) OR sql_state IN ('23503', '23505')) ORDER BY failed_at LIMIT %s";
+        for (List<Long> ids :
+                Lists.partition(
+                        session.query(sql.formatted(letters, limit), row -> row.getLong(1), job),
+                        PAGE)) {
+            visit(
+                    session.query(
+                            "SELECT id, %s FROM %s WHERE id IN (%s) ORDER BY id"
+                                    .formatted(COLUMNS, letters, Session.markers(ids.size())),
+                            Head::read,
+                            ids.toArray()),
+                    visitor);
         }
-        return found;
-    }
-
-    private void failedAgain(Stored stored, Fault fault) throws SQLException {
-        session.update(
-                "UPDATE "
-                        + letters
-                        + " SET sql_state = ?, error_code = ?, error = ?, failed_at = ? WHERE id = ?",
-                fault.sqlState(),
-                fault.code(),
-                storable(fault.message()),
-                LocalDateTime.now(ZoneOffset.UTC),
-                stored.id);
     }
 
     /** Visits the letters that are open now, oldest first; with a job or scope, only those. */
     public void scan(@Nullable String job, @Nullable String scope, Visitor visitor)
             throws SQLException {
         long last = session.number("SELECT MAX(id) FROM " + letters);
+        // Filtered here, since a server that picks the other index sorts all letters for each page.
         String sql =
-                "SELECT id, %s FROM %s WHERE id > ? AND id <= ?%s%s ORDER BY id LIMIT %s"
-                        .formatted(
-                                COLUMNS,
-                                letters,
-                                job == null ? "" : " AND job = ?",
-                                scope == null ? "" : " AND scope = ?",
-                                PAGE);
+                "SELECT id, %s FROM %s WHERE id > ? AND id <= ? ORDER BY id LIMIT %s"
+                        .formatted(COLUMNS, letters, PAGE);
         long after = 0;
         while (after < last) {
-            Object[] parameters =
-                    Stream.of(after, last, job, scope).filter(value -> value != null).toArray();
-            List<Head> page = session.query(sql, Head::read, parameters);
-            for (Head head : page) {
-                complete(head, visitor);
-            }
+            List<Head> page = session.query(sql, Head::read, after, last);
+            visit(
+                    page.stream()
+                            .filter(
+                                    head ->
+                                            (job == null || job.equals(head.job))
+                                                    && (scope == null || scope.equals(head.scope)))
+                            .toList(),
+                    visitor);
             after = page.size() < PAGE ? last : page.get(PAGE - 1).id;
         }
     }
 
-    private void complete(Head head, Visitor visitor) throws SQLException {
+    /** Hands letters over, fewer at a time if they are large. */
+    private void visit(List<Head> heads, Visitor visitor) throws SQLException {
+        List<Stored> page = new ArrayList<>();
+        long bytes = 0;
+        for (Head head : heads) {
+            complete(head, page);
+            bytes += head.record.length * (1L + head.moreParts);
+            if (bytes > Sizes.HELD) {
+                visitor.visit(page);
+                page = new ArrayList<>();
+                bytes = 0;
+            }
+        }
+        visitor.visit(page);
+    }
+
+    private void complete(Head head, List<Stored> page) throws SQLException {
         List<byte[]> pieces = new ArrayList<>(List.of(head.record));
         if (head.moreParts > 0) {
             pieces.addAll(
@@ -303,7 +347,7 @@ public final class LetterStore {
                             head.errorCode,
                             head.error,
                             head.failedAt.toInstant(ZoneOffset.UTC));
-            visitor.visit(new Stored(head.id, head.scope, letter));
+            page.add(new Stored(head.id, head.scope, letter));
         }
     }
 

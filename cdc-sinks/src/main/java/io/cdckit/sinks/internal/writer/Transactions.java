@@ -9,7 +9,9 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +29,7 @@ public final class Transactions {
     private static final Duration FIRST_CONNECTION = Duration.ofSeconds(10);
     private static final long LONGEST_PAUSE_MILLIS = 3_000;
     private static final int DAYS_TO_KEEP_WRITERS = 7;
+    private static final int CLEAN_STRETCH = 50_000;
 
     /** The writes of one batch. It may be run again, so it changes nothing outside the target. */
     @FunctionalInterface
@@ -38,10 +41,13 @@ public final class Transactions {
     private final Session session;
     private final Metrics metrics;
     private final LetterStore letters;
-    private final Isolation isolation = new Isolation();
+    private final Map<String, Integer> rejectedInARow = new HashMap<>();
     private final String writer = UUID.randomUUID().toString();
     private final TableId writers;
     private long batches;
+
+    /** While all goes well there is none, and rows are sent whole and with no savepoints. */
+    private @Nullable Isolation isolation;
 
     public Transactions(Settings settings, Session.Use use, Metrics metrics) {
         this.settings = settings;
@@ -99,6 +105,11 @@ public final class Transactions {
         Attempts<R> attempts = new Attempts<>(work, ++batches);
         Committed<R> committed = retry(context, settings.retryFor(), attempts::next);
         committed.batch.committed(metrics);
+        if (isolation != null
+                && isolation.clean() > CLEAN_STRETCH
+                && !committed.batch.hasRejections()) {
+            isolation = null;
+        }
         return committed.result;
     }
 
@@ -121,9 +132,10 @@ public final class Transactions {
             try {
                 return attempt();
             } catch (SQLException e) {
-                if (session.diagnose(e).kind() != Fault.Kind.ROW || !isolation.becomeCareful()) {
+                if (session.diagnose(e).kind() != Fault.Kind.ROW || isolation != null) {
                     throw e;
                 }
+                isolation = new Isolation(session);
                 session.reset();
                 return attempt();
             }
@@ -131,7 +143,7 @@ public final class Transactions {
 
         private Committed<R> attempt() throws SQLException {
             inDoubt = null;
-            Batch batch = new Batch(settings, session, letters, isolation);
+            Batch batch = new Batch(settings, session, letters, isolation, rejectedInARow);
             R result = work.run(batch);
             batch.finish();
             note(number, List.of("batch", "written_at"));
@@ -188,6 +200,9 @@ public final class Transactions {
                 pause(Math.min(LONGEST_PAUSE_MILLIS, 20L << Math.min(failures, 10)));
                 LOG.warn("{}: {}. Trying again.", context, fault);
                 metrics.retried();
+            } catch (RuntimeException e) {
+                session.disconnect(); // no lock outlasts a failure
+                throw e;
             }
         }
     }
