@@ -5,10 +5,8 @@ import static com.google.common.base.Preconditions.checkState;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.sinks.DeadLetters;
-import io.cdckit.sinks.JdbcSinks;
 import io.cdckit.sinks.Verification;
 import io.cdckit.testkit.LocalMySql;
-import io.cdckit.testkit.LocalPostgres;
 import io.cdckit.testkit.LocalServer;
 import io.cdckit.testkit.TestDatabase;
 import java.sql.Connection;
@@ -18,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,19 +52,18 @@ final class ReplicationSuite implements Suite {
     @Override
     public void run(Run run) throws Exception {
         try (LocalMySql source = Orders.server();
-                LocalMySql target = Orders.server("--skip-log-bin")) {
-            if (List.of(CONNECTOR, BINLOG, SNAPSHOT, VERIFY).stream().anyMatch(run::wants)) {
+                LocalServer target = Arrival.target(true)) {
+            if (Stream.of(CONNECTOR, BINLOG, SNAPSHOT, VERIFY, BAD, TABLES).anyMatch(run::wants)) {
                 bulk(run, source, target);
             }
             int rows = run.scaled(200_000);
             if (run.wants(POSTGRES)) {
-                try (LocalPostgres postgres =
-                        LocalPostgres.start("--shared_buffers=1GB", "--max_wal_size=4GB")) {
+                try (LocalServer postgres = Arrival.target(false)) {
                     compare(
                             run,
                             POSTGRES,
                             "inserts, then updates",
-                            insertsAndUpdates(source, rows, BULK),
+                            insertsAndUpdates(source, 2 * rows, BULK),
                             postgres);
                 }
             }
@@ -91,33 +89,53 @@ final class ReplicationSuite implements Suite {
                                 });
                 compare(run, HOT, "updates of 1,000 rows", hot, target);
             }
-            if (run.wants(TABLES) || run.wants(BAD)) {
-                variations(run, source, target, rows);
-            }
         }
     }
 
-    private static void bulk(Run run, LocalMySql source, LocalMySql target) throws Exception {
+    private static void bulk(Run run, LocalMySql source, LocalServer target) throws Exception {
         int rows = run.scaled(1_000_000);
         Workload log = insertsAndUpdates(source, rows, BULK);
-        if (run.wants(CONNECTOR) || run.wants(BINLOG)) {
+        if (Stream.of(CONNECTOR, BINLOG, BAD, TABLES).anyMatch(run::wants)) {
             run.print("replicate, from the binlog: %,d inserts, then as many updates", rows);
-            double peer = copy(run, Replicator.FLINK_SQL, log, target);
+            double peer =
+                    run.wants(CONNECTOR) || run.wants(BINLOG)
+                            ? copy(run, Replicator.FLINK_SQL, log, target)
+                            : 0;
             if (run.wants(CONNECTOR)) {
                 run.ratio(CONNECTOR, copy(run, Replicator.CONNECTOR, log, target) / peer);
             }
+            double exact =
+                    Stream.of(BINLOG, BAD, TABLES).anyMatch(run::wants)
+                            ? copy(run, Replicator.EXACT, log, target)
+                            : 0;
             if (run.wants(BINLOG)) {
-                run.ratio(BINLOG, copy(run, Replicator.EXACT, log, target) / peer);
+                run.ratio(BINLOG, exact / peer);
+            }
+            // Flink SQL stops at a bad row, and reads the log once for each table. So these two are
+            // held to our plain run.
+            if (run.wants(BAD)) {
+                run.ratio(BAD, badRows(run, log, target) / exact);
+            }
+            if (run.wants(TABLES)) {
+                run.ratio(
+                        TABLES, copy(run, Replicator.EXACT, manyTables(run, log), target) / exact);
             }
         }
-        Workload snapshot = new Workload(log.source, ORDERS, null, rows);
-        if (run.wants(SNAPSHOT)) {
+        if (run.wants(SNAPSHOT) || run.wants(VERIFY)) {
+            Workload snapshot = new Workload(log.source, ORDERS, null, rows);
             run.print("%s: %,d rows", SNAPSHOT, rows);
-            double peer = copy(run, Replicator.FLINK_SQL, snapshot, target);
-            run.ratio(SNAPSHOT, copy(run, Replicator.EXACT, snapshot, target) / peer);
-        }
-        if (run.wants(VERIFY)) {
-            verify(run, snapshot, target);
+            double peer =
+                    run.wants(SNAPSHOT) ? copy(run, Replicator.FLINK_SQL, snapshot, target) : 0;
+            try (TestDatabase copy = empty(snapshot, target)) {
+                double exact = timed(run, Replicator.EXACT, snapshot, copy);
+                checkEqual(snapshot, copy);
+                if (run.wants(SNAPSHOT)) {
+                    run.ratio(SNAPSHOT, exact / peer);
+                }
+                if (run.wants(VERIFY)) {
+                    verify(run, snapshot, copy);
+                }
+            }
         }
     }
 
@@ -130,96 +148,61 @@ final class ReplicationSuite implements Suite {
         run.ratio(name, copy(run, Replicator.EXACT, workload, target) / peer);
     }
 
-    /**
-     * Flink SQL reads the log once for each table, and stops at a bad row. So the peer is our own
-     * plain run.
-     */
-    private static void variations(Run run, LocalMySql source, LocalMySql target, int rows)
-            throws Exception {
-        Workload plain = insertsAndUpdates(source, rows, BULK);
-        run.print("replicate, one table and no bad rows: %,d changes", plain.changes);
-        double clean = copy(run, Replicator.EXACT, plain, target);
-        if (run.wants(BAD)) {
-            run.print("%s: the same, with one row in 1,000 rejected", BAD);
-            try (TestDatabase copy = empty(plain, target)) {
-                copy.execute("ALTER TABLE orders ADD CHECK (id * 7919 % 1000 <> 500)");
-                run.ratio(BAD, timed(run, Replicator.EXACT, plain, copy) / clean);
-                copy.execute("ALTER TABLE orders DROP CHECK orders_chk_1");
-                long replayed = DeadLetters.in(copy.database()).replay().written();
-                checkState(
-                        Math.abs(replayed - rows / 1_000) <= 1,
-                        "There were %s dead letters",
-                        replayed);
-                checkEqual(plain, copy);
-            }
-        }
-        if (run.wants(TABLES)) {
-            List<String> tables = IntStream.range(0, 200).mapToObj(i -> "orders_" + i).toList();
-            int step = 50;
-            int each = Math.max(step, rows / tables.size() / step * step);
-            Workload many =
-                    workload(
-                            source,
-                            tables,
-                            2L * each * tables.size(),
-                            (database, orders) -> {
-                                String rowsOf =
-                                        " FROM %s.orders WHERE id > %%2$s AND id <= %%2$s + %s"
-                                                .formatted(plain.source.name(), step);
-                                for (String statement :
-                                        List.of(
-                                                "INSERT INTO %1$s SELECT *" + rowsOf,
-                                                "UPDATE %1$s SET status = status + 1, amount = amount + 1 WHERE id > %2$s AND id <= %2$s + "
-                                                        + step)) {
-                                    database.execute(
-                                            IntStream.range(0, each / step)
-                                                    .boxed()
-                                                    .flatMap(
-                                                            round ->
-                                                                    tables.stream()
-                                                                            .map(
-                                                                                    table ->
-                                                                                            statement
-                                                                                                    .formatted(
-                                                                                                            table,
-                                                                                                            round
-                                                                                                                    * step)))
-                                                    .toArray(String[]::new));
-                                }
-                            });
-            run.print(
-                    "%s: %,d changes, spread over 200 tables %d rows at a time",
-                    TABLES, many.changes, step);
-            run.ratio(TABLES, copy(run, Replicator.EXACT, many, target) / clean);
+    private static double badRows(Run run, Workload plain, LocalServer target) throws Exception {
+        run.print("%s: the same, with one row in 1,000 rejected", BAD);
+        try (TestDatabase copy = empty(plain, target)) {
+            String bad = "CRC32(id) % 1000 = 500";
+            copy.execute("ALTER TABLE orders ADD CONSTRAINT good CHECK (NOT " + bad + ")");
+            double rate = timed(run, Replicator.EXACT, plain, copy);
+            copy.execute("ALTER TABLE orders DROP CHECK good");
+            long replayed = DeadLetters.in(copy.database()).replay().written();
+            checkState(
+                    replayed == plain.source.number("SELECT COUNT(*) FROM orders WHERE " + bad),
+                    "There were %s dead letters",
+                    replayed);
+            checkEqual(plain, copy);
+            return rate;
         }
     }
 
-    /** Beside the query with which pt-table-checksum sums a table up, which names no rows. */
-    private static void verify(Run run, Workload snapshot, LocalMySql target) throws Exception {
-        run.print("%s: %,d rows, after this copy", VERIFY, snapshot.changes);
-        try (TestDatabase copy = empty(snapshot, target)) {
-            timed(run, Replicator.EXACT, snapshot, copy);
-            long start = System.nanoTime();
-            checkEqual(snapshot, copy);
-            double peer =
-                    new Throughput(snapshot.changes, (System.nanoTime() - start) / 1e9, 0)
-                            .print(run, "CRC32 on each server")
-                            .perSecond();
-            Database from = snapshot.source.database();
-            Database to = copy.database();
-            Throughput ours =
-                    Fork.run(
-                            () -> {
-                                long cpu = Throughput.cpuNanos();
-                                long began = System.nanoTime();
-                                long rows = verified(from, to);
-                                return new Throughput(
-                                        rows,
-                                        (System.nanoTime() - began) / 1e9,
-                                        (Throughput.cpuNanos() - cpu) / 1e3 / rows);
-                            });
-            run.ratio(VERIFY, ours.print(run, "Verification").perSecond() / peer);
+    private static Workload manyTables(Run run, Workload plain) throws SQLException {
+        List<String> tables = IntStream.range(0, 200).mapToObj(i -> "orders_" + i).toList();
+        int step = 50;
+        int rounds = run.scaled(50);
+        List<String> script = new ArrayList<>();
+        for (String statement :
+                List.of(
+                        "INSERT INTO %s SELECT * FROM " + plain.source.name() + ".orders",
+                        "UPDATE %s SET status = status + 1, amount = amount + 1")) {
+            for (int first = 1; first <= rounds * step; first += step) {
+                for (String table : tables) {
+                    script.add(
+                            statement.formatted(table)
+                                    + " WHERE id BETWEEN %s AND %s"
+                                            .formatted(first, first + step - 1));
+                }
+            }
         }
+        run.print(
+                "%s: %,d changes, spread over 200 tables %d rows at a time",
+                TABLES, script.size() * step, step);
+        return workload(
+                plain.source.server(),
+                tables,
+                (long) script.size() * step,
+                (database, orders) -> database.execute(script.toArray(String[]::new)));
+    }
+
+    /** Beside a query like pt-table-checksum's, which sums a table up and names no rows. */
+    private static void verify(Run run, Workload snapshot, TestDatabase copy) throws Exception {
+        run.print("%s: that copy", VERIFY);
+        long start = System.nanoTime();
+        checkEqual(snapshot, copy);
+        double peer =
+                new Throughput(snapshot.changes, (System.nanoTime() - start) / 1e9, 0)
+                        .print(run, "CRC32 on each server")
+                        .perSecond();
+        run.ratio(VERIFY, verified(snapshot, copy).print(run, "Verification").perSecond() / peer);
     }
 
     private static Workload insertsAndUpdates(LocalMySql server, int rows, int rowsPerStatement)
@@ -235,7 +218,7 @@ final class ReplicationSuite implements Suite {
     }
 
     private static Workload workload(
-            LocalMySql server,
+            LocalServer server,
             List<String> tables,
             long changes,
             BiConsumer<TestDatabase, List<Orders>> work)
@@ -252,17 +235,9 @@ final class ReplicationSuite implements Suite {
 
     private static TestDatabase empty(Workload workload, LocalServer server) {
         TestDatabase copy = server.createDatabase("copy");
-        String columns =
-                server instanceof LocalMySql
-                        ? Orders.COLUMNS
-                        : Orders.COLUMNS
-                                .replace("TINYINT", "SMALLINT")
-                                .replace("DOUBLE", "FLOAT8")
-                                .replace("TIMESTAMP", "TIMESTAMPTZ")
-                                .replace("DATETIME", "TIMESTAMP");
         copy.execute(
                 workload.tables.stream()
-                        .map(table -> "CREATE TABLE " + table + " (" + columns + ")")
+                        .map(table -> Arrival.ordersTable(server, table))
                         .toArray(String[]::new));
         return copy;
     }
@@ -272,7 +247,11 @@ final class ReplicationSuite implements Suite {
             throws Exception {
         try (TestDatabase copy = empty(workload, server)) {
             double rate = timed(run, replicator, workload, copy);
-            checkEqual(workload, copy);
+            if (server instanceof LocalMySql) {
+                checkEqual(workload, copy);
+            } else {
+                verified(workload, copy).print(run, "  and its verification");
+            }
             return rate;
         }
     }
@@ -303,40 +282,37 @@ final class ReplicationSuite implements Suite {
         return Fork.run(
                         () ->
                                 Arrival.of(
-                                        replicator.start(source, target, from),
+                                        () -> replicator.start(source, target, from),
                                         target,
                                         first,
                                         changes,
                                         queries))
-                .print(run, replicator.label)
-                .perSecond();
+                .print(run, replicator.label);
     }
 
-    private static void checkEqual(Workload workload, TestDatabase copy)
-            throws InterruptedException {
-        if (copy.database().isMySql()) {
-            for (String table : workload.tables) {
-                checkState(
-                        Arrival.checksum(workload.source, table)
-                                .equals(Arrival.checksum(copy, table)),
-                        "The copy of %s differs",
-                        table);
-            }
-        } else {
-            verified(workload.source.database(), copy.database());
+    private static void checkEqual(Workload workload, TestDatabase copy) {
+        for (String table : workload.tables) {
+            checkState(
+                    Arrival.checksum(workload.source, table).equals(Arrival.checksum(copy, table)),
+                    "The copy of %s differs",
+                    table);
         }
     }
 
-    private static long verified(Database source, Database target) throws InterruptedException {
+    private static Throughput verified(Workload workload, TestDatabase copy)
+            throws InterruptedException {
+        Database source = workload.source.database();
+        long cpu = Throughput.cpuNanos();
+        long start = System.nanoTime();
         Verification.Result result =
-                JdbcSinks.replica(target)
-                        .route(
-                                source.name() + ".*",
-                                (target.isMySql() ? target.name() : "public") + ".*")
+                Replicator.replica(source.name(), copy.database())
                         .verification(source, source.name() + ".*")
                         .patience(Duration.ZERO)
                         .run(difference -> {});
         checkState(result.equal(), "The copy differs: %s", result);
-        return result.rows();
+        return new Throughput(
+                result.rows(),
+                (System.nanoTime() - start) / 1e9,
+                (Throughput.cpuNanos() - cpu) / 1e3 / result.rows());
     }
 }

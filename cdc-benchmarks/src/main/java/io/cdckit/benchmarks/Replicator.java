@@ -5,6 +5,7 @@ import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.StartMode;
 import io.cdckit.deserializers.ConnectorCdc;
 import io.cdckit.sinks.JdbcSinks;
+import io.cdckit.sinks.ReplicaSinkBuilder;
 import io.cdckit.source.MySqlCdc;
 import io.cdckit.testkit.LocalJob;
 import java.io.Serializable;
@@ -50,15 +51,16 @@ enum Replicator {
                                     from == null ? "initial" : from.file + ":" + from.position,
                                     source))
                     .read(env)
-                    .sinkTo(
-                            JdbcSinks.replica(target)
-                                    .route(
-                                            source.name() + ".*",
-                                            (target.isMySql() ? target.name() : "public") + ".*")
-                                    .name(target.name())
-                                    .build());
+                    .sinkTo(replica(source.name(), target).build());
         }
         return LocalJob.start(env);
+    }
+
+    /** A sink that copies into the target database itself. */
+    static ReplicaSinkBuilder replica(String source, Database target) {
+        return JdbcSinks.replica(target)
+                .route(source + ".*", (target.isMySql() ? target.name() : "public") + ".*")
+                .name(target.name());
     }
 
     /** With a 5 ms poll, flushes of 5,000 rows, rewritten batches and object reuse. */

@@ -3,76 +3,166 @@ package io.cdckit.benchmarks;
 import static com.google.common.base.Preconditions.checkState;
 
 import io.cdckit.connect.Database;
+import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.Position;
+import io.cdckit.model.RowImage;
 import io.cdckit.sinks.JdbcSinks;
 import io.cdckit.testkit.LocalJob;
-import io.cdckit.testkit.LocalMySql;
+import io.cdckit.testkit.LocalServer;
 import io.cdckit.testkit.TestDatabase;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
+import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.flink.api.connector.sink2.Sink;
-import org.apache.flink.connector.jdbc.JdbcConnectionOptions;
-import org.apache.flink.connector.jdbc.JdbcExecutionOptions;
-import org.apache.flink.connector.jdbc.core.datastream.sink.JdbcSink;
+import org.apache.flink.connector.jdbc.JdbcStatementBuilder;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.jspecify.annotations.Nullable;
 
-/** The statement sink beside Flink's, with the same statement and binder. */
+/**
+ * The statement and audit sinks beside Flink's {@code JdbcSink}, which gets the same statement and
+ * binder, or makes the same history.
+ */
 final class StatementSuite implements Suite {
-    private static final String NAME = "statement-sink";
+    private static final String STATEMENT = "statement-sink";
+    private static final String AUDIT = "audit-sink";
     private static final String INSERT =
             "INSERT INTO orders VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    private static final String HISTORY =
+            """
+        INSERT INTO history (change_id, operation, source_database, source_table, row_key, before_row, after_row,
+          changed_columns, binlog_file, binlog_offset, ordinal, changed_at, read_at)
+        VALUES (?, 'update', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\s""";
     private static final LocalDateTime START = LocalDateTime.of(2025, 6, 14, 8, 0);
+    private static final String PEER = "JdbcSink, 5,000-row joined batches";
 
     @Override
     public List<String> names() {
-        return List.of(NAME);
+        return List.of(STATEMENT, AUDIT);
     }
 
     @Override
     public void run(Run run) throws Exception {
-        int rows = run.scaled(500_000);
-        run.print("%s: %,d inserts of 12 columns", NAME, rows);
-        List<Double> rates = new ArrayList<>();
-        List<Object> checksums = new ArrayList<>();
-        try (LocalMySql server = Orders.server("--skip-log-bin")) {
-            for (boolean ours : new boolean[] {false, true}) {
-                try (TestDatabase database = server.createDatabase("sink")) {
-                    new Orders(database, "orders");
-                    Database target = database.database();
-                    rates.add(
-                            Fork.run(
-                                            () ->
-                                                    measure(
-                                                            ours ? ours(target) : flinks(target),
-                                                            target,
-                                                            rows))
-                                    .print(
-                                            run,
-                                            ours
-                                                    ? "JdbcSinks.statement"
-                                                    : "JdbcSink, 5,000-row rewritten batches")
-                                    .perSecond());
-                    checkState(
-                            database.number("SELECT COUNT(*) FROM orders") == rows,
-                            "Rows are missing");
-                    checksums.add(Arrival.checksum(database, "orders"));
+        for (boolean mySql : new boolean[] {true, false}) {
+            String suffix = mySql ? "" : "-postgres";
+            try (LocalServer server = Arrival.target(mySql);
+                    TestDatabase database = server.createDatabase("sink")) {
+                if (run.wants(STATEMENT)) {
+                    run.ratio(STATEMENT + suffix, statements(run, STATEMENT + suffix, database));
+                }
+                if (run.wants(AUDIT)) {
+                    run.ratio(AUDIT + suffix, history(run, AUDIT + suffix, database));
                 }
             }
         }
-        checkState(checksums.get(0).equals(checksums.get(1)), "The two tables differ");
-        run.ratio(NAME, rates.get(1) / rates.get(0));
     }
 
-    private static Sink<Long> ours(Database target) {
-        return JdbcSinks.<Long>statement(target, INSERT, StatementSuite::bind).build();
+    private static double statements(Run run, String name, TestDatabase database) throws Exception {
+        int rows = run.scaled(500_000);
+        run.print("%s: %,d inserts of 12 columns", name, rows);
+        Database target = database.database();
+        database.execute(Arrival.ordersTable(database.server(), "orders"));
+        double ours =
+                Fork.run(
+                                () ->
+                                        measure(
+                                                rows,
+                                                target,
+                                                "orders",
+                                                numbers ->
+                                                        numbers.sinkTo(
+                                                                JdbcSinks.<Long>statement(
+                                                                                target,
+                                                                                INSERT,
+                                                                                StatementSuite
+                                                                                        ::bind)
+                                                                        .build())))
+                        .print(run, "JdbcSinks.statement");
+        checkState(database.number("SELECT COUNT(*) FROM orders") == rows, "Rows are missing");
+        List<?> checksum = Arrival.checksum(database, "orders");
+        database.execute("TRUNCATE orders");
+        double peer =
+                Fork.run(
+                                () ->
+                                        measure(
+                                                rows,
+                                                target,
+                                                "orders",
+                                                numbers ->
+                                                        numbers.sinkTo(
+                                                                StatementSuite.<Long>flinks(
+                                                                        target,
+                                                                        INSERT,
+                                                                        StatementSuite::bind))))
+                        .print(run, PEER);
+        checkState(checksum.equals(Arrival.checksum(database, "orders")), "The two tables differ");
+        return ours / peer;
     }
 
-    private static Sink<Long> flinks(Database target) {
-        return JdbcSink.<Long>builder()
-                .withQueryStatement(INSERT, StatementSuite::bind)
+    private static double history(Run run, String name, TestDatabase database) throws Exception {
+        int rows = run.scaled(200_000);
+        run.print("%s: %,d updates of 12 columns", name, rows);
+        Database target = database.database();
+        StreamExecutionEnvironment env = Throughput.environment();
+        updates(env.fromSequence(0, 0)).sinkTo(JdbcSinks.audit(target, "history").build());
+        env.execute("Create the table");
+        String empty = target.isMySql() ? "TRUNCATE history" : "TRUNCATE history RESTART IDENTITY";
+        String content =
+                "SELECT COUNT(*), SUM(LENGTH(CONCAT(row_key, before_row, after_row, changed_columns))), SUM(binlog_offset) FROM history";
+        String sql =
+                HISTORY
+                        + (target.isMySql()
+                                ? "ON DUPLICATE KEY UPDATE change_id = change_id"
+                                : "ON CONFLICT DO NOTHING");
+
+        database.execute(empty);
+        double ours =
+                Fork.run(
+                                () ->
+                                        measure(
+                                                rows,
+                                                target,
+                                                "history",
+                                                numbers ->
+                                                        updates(numbers)
+                                                                .sinkTo(
+                                                                        JdbcSinks.audit(
+                                                                                        target,
+                                                                                        "history")
+                                                                                .build())))
+                        .print(run, "JdbcSinks.audit");
+        List<?> written = database.query(content);
+        database.execute(empty);
+        double peer =
+                Fork.run(
+                                () ->
+                                        measure(
+                                                rows,
+                                                target,
+                                                "history",
+                                                numbers ->
+                                                        updates(numbers)
+                                                                .sinkTo(
+                                                                        StatementSuite
+                                                                                .<DataChangeInfo>
+                                                                                        flinks(
+                                                                                                target,
+                                                                                                sql,
+                                                                                                StatementSuite
+                                                                                                        ::bindHistory))))
+                        .print(run, PEER);
+        checkState(written.equals(database.query(content)), "The two histories differ");
+        return ours / peer;
+    }
+
+    private static <T> Sink<T> flinks(Database target, String sql, JdbcStatementBuilder<T> binder) {
+        return JdbcSink.<T>builder()
+                .withQueryStatement(sql, binder)
                 .withExecutionOptions(
                         JdbcExecutionOptions.builder()
                                 .withBatchSize(5_000)
@@ -80,35 +170,97 @@ final class StatementSuite implements Suite {
                                 .build())
                 .buildAtLeastOnce(
                         new JdbcConnectionOptions.JdbcConnectionOptionsBuilder()
-                                .withUrl(Replicator.batching(target))
+                                .withUrl(
+                                        Replicator.batching(target)
+                                                + (target.isMySql()
+                                                        ? ""
+                                                        : "&stringtype=unspecified"))
                                 .withUsername(target.user())
                                 .withPassword("")
                                 .build());
     }
 
-    private static Throughput measure(Sink<Long> sink, Database target, int rows) throws Exception {
+    private static Arrival measure(
+            int rows, Database target, String table, Consumer<DataStream<Long>> job)
+            throws Exception {
         StreamExecutionEnvironment env = Throughput.environment();
-        env.fromSequence(1, rows).sinkTo(sink);
+        job.accept(env.fromSequence(1, rows));
         return Arrival.of(
-                LocalJob.start(env),
+                () -> LocalJob.start(env),
                 target,
-                "orders",
+                table,
                 rows,
-                "SELECT 1 FROM orders WHERE id = " + rows);
+                "SELECT 1 FROM %s WHERE id >= %s".formatted(table, rows),
+                "SELECT 1 FROM %s HAVING COUNT(*) = %s".formatted(table, rows));
+    }
+
+    private static @Nullable Object[] order(long n) {
+        return new @Nullable Object[] {
+            n,
+            (int) (n * 7919 % 100_000),
+            "ORD-" + n,
+            (int) (n % 5),
+            BigDecimal.valueOf(n * 104_729 % 1_000_000, 2),
+            (int) (1 + n % 9),
+            n % 4000 / 8.0,
+            n % 2 == 0 ? "杭州" : "São Paulo",
+            n % 4 == 0 ? null : "leave at the front desk, ref " + n,
+            START.toLocalDate().plusDays(n % 90),
+            START.plusNanos(n * 37_000_000),
+            START.plusNanos(n * 41_000_000)
+        };
     }
 
     private static void bind(PreparedStatement statement, Long n) throws SQLException {
-        statement.setLong(1, n);
-        statement.setInt(2, (int) (n * 7919 % 100_000));
-        statement.setString(3, "ORD-" + n);
-        statement.setInt(4, (int) (n % 5));
-        statement.setBigDecimal(5, BigDecimal.valueOf(n * 104_729 % 1_000_000, 2));
-        statement.setInt(6, (int) (1 + n % 9));
-        statement.setDouble(7, n % 4000 / 8.0);
-        statement.setString(8, n % 2 == 0 ? "杭州" : "São Paulo");
-        statement.setString(9, n % 4 == 0 ? null : "leave at the front desk, ref " + n);
-        statement.setObject(10, START.toLocalDate().plusDays(n % 90));
-        statement.setObject(11, START.plusNanos(n * 37_000_000));
-        statement.setObject(12, START.plusNanos(n * 41_000_000));
+        bind(statement, order(n));
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object... values)
+            throws SQLException {
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] instanceof String text) {
+                statement.setString(i + 1, text);
+            } else if (values[i] instanceof Integer number) {
+                statement.setInt(i + 1, number);
+            } else if (values[i] instanceof Long number) {
+                statement.setLong(i + 1, number);
+            } else {
+                statement.setObject(i + 1, values[i]);
+            }
+        }
+    }
+
+    private static DataStream<DataChangeInfo> updates(DataStream<Long> numbers) {
+        return numbers.map(
+                n -> {
+                    RowImage before = RowImage.of(Shop.ORDERS, order(n));
+                    return Shop.logged(DataChangeInfo.update(before, before.with("status", 7)), n);
+                },
+                DataChangeInfo.typeInfo());
+    }
+
+    private static void bindHistory(PreparedStatement statement, DataChangeInfo change)
+            throws SQLException {
+        Position position = Objects.requireNonNull(change.position());
+        LocalDateTime time =
+                LocalDateTime.ofInstant(change.changeTime().orElseThrow(), ZoneOffset.UTC);
+        bind(
+                statement,
+                position.file()
+                        + ":"
+                        + (1_000_000_000 + position.offset())
+                        + "#"
+                        + position.ordinal(),
+                change.getDatabase(),
+                change.getTableName(),
+                "{\"id\":" + change.row().get(0) + "}",
+                change.getBeforeData(),
+                change.getAfterData(),
+                "[\"" + String.join("\",\"", change.changedColumns()) + "\"]",
+                position.file(),
+                position.offset(),
+                position.ordinal(),
+                time,
+                time);
     }
 }
