@@ -169,7 +169,8 @@ final class SinkGrowthSuite implements Suite {
         return 10;
     }
 
-    private static long columns(int size, Consumer<DataChangeInfo> out) {
+    private static long columns(int wanted, Consumer<DataChangeInfo> out) {
+        int size = Math.max(2, wanted);
         String others =
                 IntStream.range(1, size).mapToObj(i -> ", c" + i + " INT").collect(joining());
         TableDefinition table = create(new Shop(), "t0 (id INT PRIMARY KEY" + others + ")", out);
