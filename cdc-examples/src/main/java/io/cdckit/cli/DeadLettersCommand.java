@@ -47,7 +47,13 @@ final class DeadLettersCommand implements Callable<Integer> {
             letters = letters.job(name);
         }
         if (action == Action.LIST) {
-            letters.forEach(letter -> System.out.println(letter.toJson()));
+            long[] count = {0};
+            letters.forEach(
+                    letter -> {
+                        System.out.println(letter.toJson());
+                        count[0]++;
+                    });
+            System.err.println("Open dead letters: " + count[0] + ".");
             return 0;
         }
         DeadLetters.Replayed replayed = letters.replay();

@@ -7,10 +7,17 @@ import io.cdckit.model.Mark;
 import io.cdckit.model.Position;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
+import io.cdckit.testkit.LocalJob;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.util.ratelimit.RateLimiterStrategy;
+import org.apache.flink.connector.datagen.source.DataGeneratorSource;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -43,6 +50,58 @@ class ReplicaRestartsITCase {
             feed.assertEqual();
             assertThat(feed.targetTables()).containsExactly("a", "b", "c");
         }
+    }
+
+    @Test
+    void aWriterInATaskOfItsOwnResumesButNotOnAnotherTarget(@TempDir Path directory)
+            throws Exception {
+        try (Feed feed = new Feed(Target.MYSQL)) {
+            feed.run("CREATE TABLE t (v INT)");
+            TableDefinition table = feed.definition("t");
+            String savepoint;
+            try (LocalJob job = count(LocalJob.environment(1), table, feed.replica())) {
+                job.await(
+                        "rows",
+                        () ->
+                                feed.targetTables().contains("t")
+                                        && feed.target.number("SELECT COUNT(*) FROM t") > 20);
+                savepoint = job.stopWithSavepoint(directory);
+            }
+            long rows = feed.target.number("SELECT COUNT(*) FROM t");
+            try (LocalJob job = count(LocalJob.environment(1, savepoint), table, feed.replica())) {
+                job.await("more rows", () -> feed.target.number("SELECT COUNT(*) FROM t") > rows);
+            }
+            assertThat(feed.lines("SELECT MIN(v), COUNT(*) - MAX(v) FROM t"))
+                    .containsExactly("0 1");
+
+            try (LocalJob job =
+                    count(LocalJob.environment(1, savepoint), table, feed.replica().name("new"))) {
+                assertThat(job.awaitFailure())
+                        .hasStackTraceContaining("no positions of a sink named 'new'");
+            }
+        }
+    }
+
+    private static LocalJob count(
+            StreamExecutionEnvironment env, TableDefinition table, ReplicaSinkBuilder replica)
+            throws Exception {
+        env.disableOperatorChaining();
+        env.fromSource(
+                        new DataGeneratorSource<>(
+                                n ->
+                                        DataChangeInfo.insert(RowImage.of(table, n.intValue()))
+                                                .at(
+                                                        new Position(
+                                                                1, "binlog.000001", n, 0, null),
+                                                        null,
+                                                        Instant.EPOCH),
+                                Long.MAX_VALUE,
+                                RateLimiterStrategy.perSecond(20),
+                                DataChangeInfo.typeInfo()),
+                        WatermarkStrategy.noWatermarks(),
+                        "numbers")
+                .sinkTo(replica.build());
+        return LocalJob.start(env);
     }
 
     @Test

@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -348,10 +349,20 @@ class ReplicaRowsITCase {
         }
     }
 
-    /** With few letters their keys are held in memory, and with many they are not. */
     @ParameterizedTest
-    @CsvSource({"MYSQL,100", "POSTGRES,100", "MYSQL,2", "POSTGRES,2"})
-    void eachConnectionIsolatesItsBadRows(Target kind, int every) throws Exception {
+    @EnumSource
+    void eachConnectionIsolatesItsBadRows(Target kind) throws Exception {
+        rejectsAndReplays(kind, 100);
+    }
+
+    @Tag("long")
+    @ParameterizedTest
+    @EnumSource
+    void keepsMoreLettersThanItHoldsKeysInMemory(Target kind) throws Exception {
+        rejectsAndReplays(kind, 2);
+    }
+
+    private static void rejectsAndReplays(Target kind, int every) throws Exception {
         try (Feed feed = new Feed(kind);
                 Driven<DataChangeInfo> sink = Driven.start(feed.replica().connections(3).build())) {
             feed.target.execute(

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.conf.ConnectionUrl;
 import io.cdckit.ddl.MySqlText;
-import io.cdckit.format.internal.TextBuffer;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
@@ -28,13 +27,6 @@ public final class MySql implements Dialect {
 
     private static final DateTimeFormatter WALL_CLOCK =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
-
-    /** Appends a finite number with an exponent, without which the server would read a decimal. */
-    public static void appendDouble(TextBuffer out, double number) {
-        double magnitude = Math.abs(number);
-        out.floating(number)
-                .raw(magnitude == 0 || (magnitude >= 1e-3 && magnitude < 1e7) ? "E0" : "");
-    }
 
     /**
      * An instant with an offset, so that the server converts it; the driver would use the JVM's

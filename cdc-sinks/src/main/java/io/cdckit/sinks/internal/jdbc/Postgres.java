@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 
 /** PostgreSQL 12 and later. */
-public final class Postgres implements Dialect {
+final class Postgres implements Dialect {
     private static final int LONGEST_NAME = 63;
 
     @Override

@@ -25,8 +25,10 @@ final class Replica {
      * @param owner the same for all writers of one start of a job, and for no other
      * @param restored whether the job resumes from a checkpoint
      * @param firstAttempt whether no writer of this owner can have failed yet
+     * @param hadCopies whether the checkpoint says that the target has copies
      */
-    record Identity(String owner, int subtask, boolean restored, boolean firstAttempt) {}
+    record Identity(
+            String owner, int subtask, boolean restored, boolean firstAttempt, boolean hadCopies) {}
 
     final Settings settings;
     final Layout layout;

@@ -3,20 +3,31 @@ package io.cdckit.sinks.internal.replica;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.sinks.DryRunReport;
 import io.cdckit.sinks.ExistingRows;
+import io.cdckit.sinks.SinkException;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.writer.BatchWriter;
 import io.cdckit.sinks.internal.writer.Metrics;
 import io.cdckit.sinks.internal.writer.Settings;
 import io.cdckit.sinks.internal.writer.Transactions;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
 import java.util.UUID;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
 
-/** The sink of {@link io.cdckit.sinks.JdbcSinks#replica}. It keeps no state in Flink. */
-public final class ReplicaSink implements Sink<DataChangeInfo> {
+/**
+ * The sink of {@link io.cdckit.sinks.JdbcSinks#replica}. Its state in Flink is only whether it has
+ * made any copy. A task with no state at all is not told that its job was restored.
+ */
+public final class ReplicaSink
+        implements Sink<DataChangeInfo>, SupportsWriterState<DataChangeInfo, Boolean> {
     private static final long serialVersionUID = 1L;
 
     private final Settings settings;
@@ -35,6 +46,12 @@ public final class ReplicaSink implements Sink<DataChangeInfo> {
 
     @Override
     public SinkWriter<DataChangeInfo> createWriter(WriterInitContext context) {
+        return restoreWriter(context, List.of());
+    }
+
+    @Override
+    public StatefulSinkWriter<DataChangeInfo, Boolean> restoreWriter(
+            WriterInitContext context, Collection<Boolean> state) {
         TaskInfo task = context.getTaskInfo();
         // A lone writer that restarts with no checkpoint gets everything again, as a new job would.
         int attempt = task.getNumberOfParallelSubtasks() == 1 ? task.getAttemptNumber() : 0;
@@ -43,19 +60,71 @@ public final class ReplicaSink implements Sink<DataChangeInfo> {
                         submission + "/" + attempt,
                         task.getIndexOfThisSubtask(),
                         context.getRestoredCheckpointId().isPresent(),
-                        task.getAttemptNumber() == 0);
+                        task.getAttemptNumber() == 0,
+                        state.contains(true));
         Transactions transactions =
                 new Transactions(settings, Session.Use.ROWS, new Metrics(context.metricGroup()));
         Replica replica =
                 new Replica(settings, layout, existingRows, identity, transactions.session());
         DryRunReport report = settings.dryRun();
-        return new BatchWriter<DataChangeInfo, DataChangeInfo>(
-                settings,
-                context,
-                change -> change,
-                change -> Sizes.of(change.before()) + Sizes.of(change.after()),
-                report != null
-                        ? new DryRun(transactions, replica, report)
-                        : new ReplicaWriter(transactions, replica, connections));
+        return new Writer(
+                replica,
+                new BatchWriter<DataChangeInfo, DataChangeInfo>(
+                        settings,
+                        context,
+                        change -> change,
+                        change -> Sizes.of(change.before()) + Sizes.of(change.after()),
+                        report != null
+                                ? new DryRun(transactions, replica, report)
+                                : new ReplicaWriter(transactions, replica, connections)));
+    }
+
+    @Override
+    public SimpleVersionedSerializer<Boolean> getWriterStateSerializer() {
+        return new SimpleVersionedSerializer<>() {
+            @Override
+            public int getVersion() {
+                return 1;
+            }
+
+            @Override
+            public byte[] serialize(Boolean hasCopies) {
+                return new byte[] {(byte) (hasCopies ? 1 : 0)};
+            }
+
+            @Override
+            public Boolean deserialize(int version, byte[] bytes) {
+                if (version > getVersion()) {
+                    throw new SinkException(
+                            "The replica sink's state is from a newer version of CDC Kit. Use that version.");
+                }
+                return bytes[0] == 1;
+            }
+        };
+    }
+
+    private record Writer(Replica replica, SinkWriter<DataChangeInfo> batches)
+            implements StatefulSinkWriter<DataChangeInfo, Boolean> {
+        @Override
+        public void write(DataChangeInfo change, Context context)
+                throws IOException, InterruptedException {
+            batches.write(change, context);
+        }
+
+        @Override
+        public void flush(boolean endOfInput) throws IOException, InterruptedException {
+            batches.flush(endOfInput);
+        }
+
+        /** It follows a flush, so the background thread is at rest. */
+        @Override
+        public List<Boolean> snapshotState(long checkpoint) {
+            return List.of(replica.identity.hadCopies() || !replica.claimed.isEmpty());
+        }
+
+        @Override
+        public void close() throws Exception {
+            batches.close();
+        }
     }
 }

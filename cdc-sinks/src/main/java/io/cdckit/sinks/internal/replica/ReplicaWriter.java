@@ -8,6 +8,7 @@ import io.cdckit.model.SchemaAction;
 import io.cdckit.model.SchemaChange;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
+import io.cdckit.sinks.SinkException;
 import io.cdckit.sinks.internal.writer.Batch;
 import io.cdckit.sinks.internal.writer.Destination;
 import io.cdckit.sinks.internal.writer.Transactions;
@@ -63,7 +64,15 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
         transactions.open();
         transactions.repeatable(
                 "Cannot set up the sink's tables in " + replica.settings.controlDatabase(),
-                replica.store::create);
+                () -> {
+                    replica.store.create();
+                    if (replica.identity.hadCopies() && replica.store.isEmpty()) {
+                        throw new SinkException(
+                                "The job resumes from a checkpoint, but the target %s has no positions of a sink named '%s', so the copy would lack all earlier rows."
+                                        + " Give it the target, name and control database that it had, or start without its state.",
+                                replica.settings.target(), replica.settings.job());
+                    }
+                });
     }
 
     @Override

@@ -86,7 +86,7 @@ public final class Shape {
     }
 
     /** A source row as the target gets it. */
-    public RowImage row(RowImage source, boolean deleted) {
+    RowImage row(RowImage source, boolean deleted) {
         if (added.isEmpty()) {
             return source;
         }

@@ -104,6 +104,11 @@ final class StateStore {
         return found.get(0).member.equals(member) ? found.get(0) : new TableState(member, layout);
     }
 
+    /** Whether nothing is stored under the job's name. */
+    boolean isEmpty() throws SQLException {
+        return session.number("SELECT 1 FROM " + positions + " WHERE job = ? LIMIT 1", job) == 0;
+    }
+
     /** The tables whose rows change with those of a parent. */
     List<TableState> withCascades() throws SQLException {
         return select("t.cascades = ?", 1);

@@ -115,13 +115,8 @@ public final class Binding {
         return sql;
     }
 
-    /** The row's columns that the target has. */
-    public List<Field> fields() {
-        return fields;
-    }
-
-    /** Those of {@link #fields()} that the target does not compute. */
-    public List<Field> written() {
+    /** The row's columns that the target has, and does not compute. */
+    List<Field> written() {
         return written;
     }
 
@@ -161,7 +156,7 @@ public final class Binding {
     }
 
     /** The fields' quoted names, with commas. */
-    public static String names(List<Field> fields) {
+    static String names(List<Field> fields) {
         return fields.stream().map(Field::sql).collect(Collectors.joining(", "));
     }
 }

@@ -220,7 +220,10 @@ final class MySqlRows implements RowDialect {
                         "Column '" + field.column().name() + "' cannot hold NaN or infinity",
                         "22003");
             }
-            MySql.appendDouble(out, number);
+            // Without an exponent, the server would read a decimal.
+            double magnitude = Math.abs(number);
+            out.floating(number)
+                    .raw(magnitude == 0 || (magnitude >= 1e-3 && magnitude < 1e7) ? "E0" : "");
         } else if (value instanceof Number || value instanceof Boolean) {
             ValueText.append(out, value, field.type(), ZoneOffset.UTC);
         } else if (value instanceof byte[] bytes) {

@@ -33,7 +33,7 @@ public record TargetTable(
     public record Key(String name, List<String> columns, boolean unique, boolean primary) {
 
         /** Whether it is on these columns, in any order and letter case. */
-        public boolean isOn(Collection<String> names) {
+        boolean isOn(Collection<String> names) {
             return folded(columns).equals(folded(names));
         }
 

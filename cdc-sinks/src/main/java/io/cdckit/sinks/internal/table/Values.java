@@ -22,7 +22,7 @@ public final class Values {
     private Values() {}
 
     /** Whether values of this type are read as bytes rather than as text. */
-    public static boolean isBinary(ColumnType type) {
+    static boolean isBinary(ColumnType type) {
         return type.kind() == ValueKind.BYTES || type.kind() == ValueKind.GEOMETRY;
     }
 

@@ -89,7 +89,7 @@ public final class Widening {
     }
 
     /** A type that holds the values of both, which is the first if that does; null if none does. */
-    public static @Nullable ColumnType union(ColumnType a, ColumnType b) {
+    static @Nullable ColumnType union(ColumnType a, ColumnType b) {
         if (holds(a, b)) {
             return a;
         }

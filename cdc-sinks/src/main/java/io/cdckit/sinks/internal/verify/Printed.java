@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Streams;
 import io.cdckit.format.internal.TextBuffer;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
@@ -67,12 +68,16 @@ final class Printed {
     private static String canonical(JsonNode node) {
         if (node.isObject()) {
             Map<String, String> members = new TreeMap<>();
-            node.forEachEntry(
-                    (name, value) -> members.put(TextBuffer.quote(name), canonical(value)));
+            node.properties()
+                    .forEach(
+                            member ->
+                                    members.put(
+                                            TextBuffer.quote(member.getKey()),
+                                            canonical(member.getValue())));
             return members.toString();
         }
         if (node.isArray()) {
-            return node.valueStream()
+            return Streams.stream(node)
                     .map(Printed::canonical)
                     .collect(Collectors.joining(",", "[", "]"));
         }
