@@ -279,8 +279,9 @@ public final class Verifier implements AutoCloseable {
         try {
             return result.get();
         } catch (ExecutionException e) {
-            Throwables.throwIfUnchecked(e.getCause());
-            throw (SQLException) e.getCause();
+            Throwable failure = Throwables.getCausalChain(e).get(1);
+            Throwables.throwIfUnchecked(failure);
+            throw (SQLException) failure;
         }
     }
 

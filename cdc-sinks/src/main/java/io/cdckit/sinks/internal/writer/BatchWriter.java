@@ -136,8 +136,9 @@ public final class BatchWriter<T, R> implements SinkWriter<T> {
         try {
             writing.get();
         } catch (ExecutionException e) {
-            Throwables.throwIfUnchecked(e.getCause());
-            throw (IOException) e.getCause();
+            Throwable failure = Throwables.getCausalChain(e).get(1);
+            Throwables.throwIfUnchecked(failure);
+            throw (IOException) failure;
         }
     }
 
