@@ -1,6 +1,5 @@
 package io.cdckit.benchmarks;
 
-import com.google.common.math.Quantiles;
 import io.cdckit.benchmarks.records.Growth;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
@@ -14,8 +13,8 @@ import java.util.List;
  */
 final class GrowthSuite implements Suite {
     private static final String NAME = "record-growth";
-    private static final long WARM_UP_NANOS = 200_000_000;
-    private static final long TIMED_NANOS = 100_000_000;
+    private static final long WARM_UP_NANOS = 50_000_000;
+    private static final long TIMED_NANOS = 150_000_000;
 
     /** Bytes are what one operation allocates, and what the stage holds after them all. */
     private record Cost(double micros, long allocated, long kept) {}
@@ -31,6 +30,7 @@ final class GrowthSuite implements Suite {
         for (Growth growth : Growth.values()) {
             run.print("%s: %s", NAME, growth.description());
             for (String stage : growth.stages()) {
+                cost(growth.work(stage, 1)); // so that the JIT has finished before the smaller size
                 Cost usual = cost(growth.work(stage, 1));
                 Cost tenfold = cost(growth.work(stage, 10));
                 growths.add(tenfold.micros / usual.micros);
@@ -54,24 +54,23 @@ final class GrowthSuite implements Suite {
         long heap = liveHeap();
         repeat(work, WARM_UP_NANOS, 1);
         long allocated = threads.getCurrentThreadAllocatedBytes();
-        List<Long> nanos = repeat(work, TIMED_NANOS, 3);
-        allocated = (threads.getCurrentThreadAllocatedBytes() - allocated) / nanos.size();
-        double micros = Quantiles.median().compute(nanos) / 1e3;
-        nanos = List.of();
+        long start = System.nanoTime();
+        long count = repeat(work, TIMED_NANOS, 2);
+        double micros = (System.nanoTime() - start) / 1e3 / count;
+        allocated = (threads.getCurrentThreadAllocatedBytes() - allocated) / count;
         long kept = Math.max(0, liveHeap() - heap);
         Reference.reachabilityFence(work);
         return new Cost(micros, allocated, kept);
     }
 
-    private static List<Long> repeat(Runnable work, long duration, int least) {
-        List<Long> nanos = new ArrayList<>();
-        long end = System.nanoTime() + duration;
-        while (nanos.size() < least || System.nanoTime() < end) {
-            long start = System.nanoTime();
+    private static long repeat(Runnable work, long duration, int least) {
+        long count = 0;
+        for (long end = System.nanoTime() + duration;
+                count < least || System.nanoTime() < end;
+                count++) {
             work.run();
-            nanos.add(System.nanoTime() - start);
         }
-        return nanos;
+        return count;
     }
 
     private static long liveHeap() {
