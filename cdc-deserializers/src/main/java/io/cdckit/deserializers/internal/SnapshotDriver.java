@@ -65,6 +65,11 @@ public final class SnapshotDriver implements Driver {
         return Reflection.newProxy(
                 PreparedStatement.class,
                 (proxy, method, arguments) -> {
+                    if (method.getName().equals("setFetchSize")) {
+                        // Streams the rows, so that they are converted while the server sends more.
+                        query.setFetchSize(Integer.MIN_VALUE);
+                        return null;
+                    }
                     Object result = forward(query, method, arguments);
                     return result instanceof ResultSet rows ? SnapshotRows.over(rows) : result;
                 });
