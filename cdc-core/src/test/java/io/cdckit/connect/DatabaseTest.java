@@ -75,6 +75,15 @@ class DatabaseTest {
     }
 
     @Test
+    void tlsIsPreferredUnlessTheJvmsAuthoritiesAreAskedFor() {
+        Database database = Database.at("jdbc:postgresql://db/x");
+        assertThat(database.tls()).isEqualTo(Tls.preferred());
+        assertThat(database.tls(Tls.verifyIdentity()).driverOptions())
+                .containsEntry("sslmode", "verify-full")
+                .containsEntry("sslfactory", "org.postgresql.ssl.DefaultJavaSSLFactory");
+    }
+
+    @Test
     void secretsAreReadWhenNeeded(@TempDir Path directory) throws Exception {
         Path file = directory.resolve("password");
         Secret secret = Secret.fromFile(file);

@@ -86,7 +86,11 @@ public final class ConnectorCdc extends SourceBuilder<ConnectorCdc> {
     @Override
     protected ChangeSource<?, ?> source(SourceSettings settings) {
         boolean hidesColumns =
-                transforms().stream().anyMatch(transform -> transform instanceof Transforms);
+                transforms().stream()
+                        .anyMatch(
+                                transform ->
+                                        transform instanceof Transforms rules
+                                                && rules.hidesColumns());
         return new ConnectorSource(setup(settings), hidesColumns);
     }
 

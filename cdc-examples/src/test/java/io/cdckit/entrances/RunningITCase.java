@@ -175,7 +175,7 @@ class RunningITCase {
     @Tag("long")
     @ParameterizedTest
     @EnumSource(Entrance.class)
-    void sharedServerIdFailsOnce(Entrance entrance) throws Exception {
+    void sharedServerIdFailsOnceOrDoesNoHarm(Entrance entrance) throws Exception {
         try (Job job =
                 new Job(
                         1,
@@ -186,7 +186,16 @@ class RunningITCase {
                             outputs.collectRows(
                                     "b", entrance.tables(db, "b").serverIds("77").read(env));
                         })) {
-            assertThat(job.running().awaitFailure()).hasStackTraceContaining("uses this server id");
+            if (entrance == Entrance.CONNECTOR) {
+                assertThat(job.running().awaitFailure())
+                        .hasStackTraceContaining("uses this server id");
+                return;
+            }
+            job.await("both logs", () -> Metrics.sum("cdc.phase") == 2);
+            db.execute("INSERT INTO a VALUES (3, 0); INSERT INTO b VALUES (4, 0)");
+            assertThat(job.await("a", 3)).endsWith("INSERT 3");
+            assertThat(job.await("b", 2)).endsWith("INSERT 4");
+            assertThat(Metrics.max("numRestarts")).isZero();
         }
     }
 
