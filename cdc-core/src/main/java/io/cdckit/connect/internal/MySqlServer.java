@@ -62,7 +62,8 @@ public final class MySqlServer {
     }
 
     /** Whether the server's version is this one or later. */
-    public static boolean atLeast(Connection connection, int major, int minor) throws SQLException {
+    private static boolean atLeast(Connection connection, int major, int minor)
+            throws SQLException {
         int found = connection.getMetaData().getDatabaseMajorVersion();
         return found > major
                 || (found == major && connection.getMetaData().getDatabaseMinorVersion() >= minor);
@@ -111,8 +112,7 @@ public final class MySqlServer {
     }
 
     /** The number of rows in the pattern's tables, by the server's statistics. */
-    public static long estimatedRows(Connection connection, TablePattern pattern)
-            throws SQLException {
+    static long estimatedRows(Connection connection, TablePattern pattern) throws SQLException {
         return describe(connection, pattern, "IFNULL(TABLE_ROWS, 0)")
                 .mapToLong(row -> Long.parseLong(row.get(2)))
                 .sum();

@@ -21,7 +21,7 @@ public final class SourceMetrics {
     public static final String SNAPSHOT_ROWS = "snapshotRows";
     public static final String SNAPSHOT_ESTIMATE = "snapshotRowsEstimated";
     public static final String LATE_ROWS = "lateRows";
-    public static final String FUTURE_ROWS = "futureRows";
+    private static final String FUTURE_ROWS = "futureRows";
 
     /** Tables beyond this number share counters, so that a churn of names leaks nothing. */
     private static final int MOST_TABLES = 10_000;

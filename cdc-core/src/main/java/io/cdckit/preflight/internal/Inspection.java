@@ -65,7 +65,7 @@ public final class Inspection {
     }
 
     /** An error unless the variable has this value, or the server is too old to have it. */
-    public void require(String name, String wanted, String harm) {
+    void require(String name, String wanted, String harm) {
         String value = variables.getOrDefault(name, wanted);
         if (!value.equalsIgnoreCase(wanted)) {
             error(
