@@ -4,6 +4,7 @@ import static io.cdckit.format.internal.TextBuffer.quote;
 
 import io.cdckit.format.internal.DebeziumValues;
 import io.cdckit.format.internal.JsonRowWriter.ValueWriter;
+import io.cdckit.format.internal.Literal;
 import io.cdckit.format.internal.ValueText;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
@@ -24,12 +25,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages of {@link Formats#debezium()}, laid out as Debezium 1.9 does. */
 final class DebeziumEnvelope extends Envelope {
-    private static final char[] NULL = "null".toCharArray();
-    private static final char[] AFTER = ",\"after\":".toCharArray();
-    private static final char[] SOURCE =
-            ("\"source\":{\"version\":\"1.9.8.Final\",\"connector\":\"mysql\","
-                            + "\"name\":\"mysql_binlog_source\",\"ts_ms\":")
-                    .toCharArray();
+    private static final Literal NULL = new Literal("null");
+    private static final Literal BEFORE = new Literal("{\"before\":");
+    private static final Literal IN_SNAPSHOT = new Literal(",\"snapshot\":\"true\"");
+    private static final Literal IN_LOG = new Literal(",\"snapshot\":\"false\"");
+    private static final Literal NO_POSITION =
+            new Literal("0,\"gtid\":null,\"file\":\"\",\"pos\":0,\"row\":0");
+    private static final Literal SOURCE_END = new Literal(",\"thread\":null,\"query\":null}");
+    private static final Literal END = new Literal(",\"transaction\":null}");
+    private static final Literal AFTER = new Literal(",\"after\":");
+    private static final Literal SOURCE =
+            new Literal(
+                    "\"source\":{\"version\":\"1.9.8.Final\",\"connector\":\"mysql\","
+                            + "\"name\":\"mysql_binlog_source\",\"ts_ms\":");
 
     DebeziumEnvelope(JsonOptions options) {
         super(options);
@@ -98,27 +106,27 @@ final class DebeziumEnvelope extends Envelope {
 
     @Override
     void writeRow(DataChangeInfo change, Layout layout) {
-        out.raw("{\"before\":");
+        out.raw(BEFORE);
         images(change, layout, AFTER, NULL);
         out.raw(',');
         source(change, layout.constants()[0]);
         ending(change);
     }
 
-    private void source(DataChangeInfo change, char[] names) {
+    private void source(DataChangeInfo change, Literal names) {
         boolean snapshot = change.operation() == Operation.SNAPSHOT;
         out.raw(SOURCE).number(change.getOperatorTime());
-        out.raw(snapshot ? ",\"snapshot\":\"true\"" : ",\"snapshot\":\"false\"").raw(names);
+        out.raw(snapshot ? IN_SNAPSHOT : IN_LOG).raw(names);
         Position position = change.position();
         if (position == null) {
-            out.raw("0,\"gtid\":null,\"file\":\"\",\"pos\":0,\"row\":0");
+            out.raw(NO_POSITION);
         } else {
             out.number(position.serverId()).raw(",\"gtid\":").quoted(position.gtid());
             out.raw(",\"file\":").quoted(position.file());
             out.raw(",\"pos\":").number(position.offset());
             out.raw(",\"row\":").number(position.ordinal());
         }
-        out.raw(",\"thread\":null,\"query\":null}");
+        out.raw(SOURCE_END);
     }
 
     private void ending(DataChangeInfo change) {
@@ -130,14 +138,14 @@ final class DebeziumEnvelope extends Envelope {
                     case DELETE -> ",\"op\":\"d\",\"ts_ms\":";
                     default -> ",\"op\":\"t\",\"ts_ms\":";
                 });
-        out.number(change.readTimeMillis()).raw(",\"transaction\":null}");
+        out.number(change.readTimeMillis()).raw(END);
     }
 
     @Override
     void writeDdl(DataChangeInfo change, SchemaChange ddl) {
         boolean truncate = change.operation() == Operation.TRUNCATE;
         out.raw(truncate ? "{\"before\":null,\"after\":null," : "{");
-        source(change, names(change.table()).toCharArray());
+        source(change, new Literal(names(change.table())));
         if (truncate) {
             ending(change);
             return;

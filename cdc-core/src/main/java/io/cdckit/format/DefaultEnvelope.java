@@ -1,5 +1,6 @@
 package io.cdckit.format;
 
+import io.cdckit.format.internal.Literal;
 import io.cdckit.format.internal.TextBuffer;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Operation;
@@ -8,29 +9,39 @@ import io.cdckit.model.SchemaChange;
 import io.cdckit.model.TableDefinition;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The messages of {@link Formats#json()}. */
 final class DefaultEnvelope extends Envelope {
-    private static final char[] NULL = "null".toCharArray();
-    private static final char[] NO_POSITION =
-            ",\"binlog_file\":null,\"binlog_pos\":null".toCharArray();
-    private static final char[] KEY = ",\"pk\":".toCharArray();
-    private static final char[] BEFORE = ",\"before\":".toCharArray();
-    private static final char[] AFTER = ",\"after\":".toCharArray();
-    private static final char[][] OPERATIONS =
+    private static final Literal NULL = new Literal("null");
+    private static final Literal NO_POSITION =
+            new Literal(",\"binlog_file\":null,\"binlog_pos\":null");
+    private static final Literal KEY = new Literal(",\"pk\":");
+    private static final Literal BEFORE = new Literal(",\"before\":");
+    private static final Literal AFTER = new Literal(",\"after\":");
+    private static final Literal[] OPERATIONS =
             Arrays.stream(Operation.values())
-                    .map(operation -> (",\"op\":\"" + operation + "\",\"op_ts\":").toCharArray())
-                    .toArray(char[][]::new);
+                    .map(operation -> new Literal(",\"op\":\"" + operation + "\",\"op_ts\":"))
+                    .toArray(Literal[]::new);
+
+    /** The message up to its key, which all rows of a binlog event or of a snapshot share. */
+    private final TextBuffer head = new TextBuffer(128);
+
+    private @Nullable Layout headLayout;
+    private @Nullable Operation headOperation;
+    private long headTime;
+    private long headOffset;
+    private String headFile = "";
 
     private String file = "";
-    private char[] encodedFile = encode("");
+    private Literal encodedFile = encode("");
 
     DefaultEnvelope(JsonOptions options) {
         super(options);
     }
 
-    private static char[] encode(String file) {
-        return (",\"binlog_file\":" + TextBuffer.quote(file) + ",\"binlog_pos\":").toCharArray();
+    private static Literal encode(String file) {
+        return new Literal(",\"binlog_file\":" + TextBuffer.quote(file) + ",\"binlog_pos\":");
     }
 
     @Override
@@ -40,9 +51,20 @@ final class DefaultEnvelope extends Envelope {
 
     @Override
     void writeRow(DataChangeInfo change, Layout layout) {
-        out.raw(layout.constants()[0]);
-        origin(change);
-        layout.rows().writeKey(out.raw(KEY), change.row());
+        if (layout != headLayout
+                || change.operation() != headOperation
+                || change.changeTimeMicros() != headTime
+                || change.getFilePos() != headOffset
+                || !change.getFileName().equals(headFile)) {
+            origin(head.clear().raw(layout.constants()[0]), change);
+            head.raw(KEY);
+            headLayout = layout;
+            headOperation = change.operation();
+            headTime = change.changeTimeMicros();
+            headOffset = change.getFilePos();
+            headFile = change.getFileName();
+        }
+        layout.rows().writeKey(out.raw(head), change.row());
         out.raw(BEFORE);
         images(change, layout, AFTER, NULL);
         out.raw('}');
@@ -51,27 +73,27 @@ final class DefaultEnvelope extends Envelope {
     @Override
     void writeDdl(DataChangeInfo change, SchemaChange ddl) {
         out.raw(opening("db", change.table()));
-        origin(change);
+        origin(out, change);
         out.raw(",\"pk\":null,\"before\":null,\"after\":null,\"ddl\":");
         out.quoted(ddl.statement()).raw('}');
     }
 
-    private void origin(DataChangeInfo change) {
-        out.raw(OPERATIONS[change.operation().ordinal()]);
+    private void origin(TextBuffer to, DataChangeInfo change) {
+        to.raw(OPERATIONS[change.operation().ordinal()]);
         if (change.changeTimeMicros() == DataChangeInfo.NO_TIME) {
-            out.raw(NULL);
+            to.raw(NULL);
         } else {
-            out.number(change.getOperatorTime());
+            to.number(change.getOperatorTime());
         }
         Position position = change.position();
         if (position == null) {
-            out.raw(NO_POSITION);
+            to.raw(NO_POSITION);
             return;
         }
         if (!position.file().equals(file)) {
             file = position.file();
             encodedFile = encode(file);
         }
-        out.raw(encodedFile).number(position.offset());
+        to.raw(encodedFile).number(position.offset());
     }
 }

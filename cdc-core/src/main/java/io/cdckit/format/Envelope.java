@@ -2,9 +2,11 @@ package io.cdckit.format;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.MapMaker;
 import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import io.cdckit.format.internal.JsonRowWriter;
 import io.cdckit.format.internal.JsonRowWriter.ValueWriter;
+import io.cdckit.format.internal.Literal;
 import io.cdckit.format.internal.TextBuffer;
 import io.cdckit.internal.PerDefinition;
 import io.cdckit.model.Column;
@@ -14,6 +16,7 @@ import io.cdckit.model.SchemaChange;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,11 @@ abstract class Envelope {
     final TextBuffer out = new TextBuffer(4096);
 
     private final PerDefinition<Layout> layouts = new PerDefinition<>(this::layout);
+
+    /** By columns and key, so that the shards of a table share one writer. */
+    private final Map<List<?>, JsonRowWriter> writers =
+            new MapMaker().weakValues().concurrencyLevel(1).makeMap();
+
     private int[] offsets = new int[0];
 
     /**
@@ -31,7 +39,7 @@ abstract class Envelope {
      *
      * @param constants the parts of a message that depend on the definition alone
      */
-    record Layout(JsonRowWriter rows, char[][] constants) {}
+    record Layout(JsonRowWriter rows, Literal[] constants) {}
 
     Envelope(JsonOptions options) {
         this.options = options;
@@ -50,12 +58,17 @@ abstract class Envelope {
 
     private Layout layout(TableDefinition table) {
         return new Layout(
-                new JsonRowWriter(
-                        table,
-                        options.zone,
-                        options.invalidDatesAsNull,
-                        column -> options.writer(column.type(), valueWriter(column))),
-                constants(table).stream().map(String::toCharArray).toArray(char[][]::new));
+                writers.computeIfAbsent(
+                        List.of(table.columns(), table.primaryKey()),
+                        shape ->
+                                new JsonRowWriter(
+                                        table,
+                                        options.zone,
+                                        options.invalidDatesAsNull,
+                                        column ->
+                                                options.writer(
+                                                        column.type(), valueWriter(column)))),
+                constants(table).stream().map(Literal::new).toArray(Literal[]::new));
     }
 
     /** The message for a row or schema change, in the form that {@code finish} gives it. */
@@ -90,7 +103,7 @@ abstract class Envelope {
     }
 
     /** Writes the before image, some text, and the after image. */
-    final void images(DataChangeInfo change, Layout layout, char[] between, char[] absent) {
+    final void images(DataChangeInfo change, Layout layout, Literal between, Literal absent) {
         RowImage before = change.before();
         RowImage after = change.after();
         if (before != null && after != null && before.definition() == after.definition()) {
@@ -105,7 +118,7 @@ abstract class Envelope {
         }
     }
 
-    private void image(@Nullable RowImage row, char[] absent) {
+    private void image(@Nullable RowImage row, Literal absent) {
         if (row == null) {
             out.raw(absent);
         } else {

@@ -1,5 +1,6 @@
 package io.cdckit.format;
 
+import io.cdckit.format.internal.Literal;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Operation;
 import io.cdckit.model.SchemaChange;
@@ -8,8 +9,8 @@ import java.util.List;
 
 /** The messages of {@link Formats#flat()}. */
 final class FlatEnvelope extends Envelope {
-    private static final char[] EMPTY = "{}".toCharArray();
-    private static final char[] AFTER = ",\"afterData\":".toCharArray();
+    private static final Literal EMPTY = new Literal("{}");
+    private static final Literal AFTER = new Literal(",\"afterData\":");
 
     FlatEnvelope(JsonOptions options) {
         super(options);

@@ -22,6 +22,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -45,7 +46,12 @@ final class PojoClass<T> {
     /** Takes the values of a record, or nothing for a POJO. */
     private final MethodHandle constructor;
 
-    private final MethodHandle[] setters;
+    /** A wide class would have too many method handles for the JIT to compile each. */
+    private interface Setter {
+        void set(Object instance, @Nullable Object value) throws ReflectiveOperationException;
+    }
+
+    private final Setter[] setters;
 
     PojoClass(Class<T> type, @Nullable ZoneId zone) {
         this.type = type;
@@ -53,13 +59,13 @@ final class PojoClass<T> {
         methods =
                 Multimaps.index(
                         List.of(type.getMethods()), method -> JavaValues.loose(method.getName()));
-        List<MethodHandle> found = new ArrayList<>();
+        List<Setter> found = new ArrayList<>();
         try {
             constructor = type.isRecord() ? recordConstructor() : pojoConstructor(found);
         } catch (ReflectiveOperationException e) {
             throw new IllegalArgumentException("Cannot make instances of " + type.getName(), e);
         }
-        setters = found.toArray(MethodHandle[]::new);
+        setters = found.toArray(Setter[]::new);
     }
 
     List<Target> targets() {
@@ -84,24 +90,22 @@ final class PojoClass<T> {
         return handle.asType(handle.type().generic()).asSpreader(Object[].class, targets.size());
     }
 
-    private MethodHandle pojoConstructor(List<MethodHandle> found)
-            throws ReflectiveOperationException {
-        MethodHandles.Lookup lookup = MethodHandles.lookup();
+    private MethodHandle pojoConstructor(List<Setter> found) throws ReflectiveOperationException {
+
         for (Field field : PojoTypeFactory.fields(type)) {
             if (addTarget(field)) {
                 Optional<Method> setter =
                         accessors(field).filter(method -> sets(method, field)).findFirst();
                 field.setAccessible(true);
-                MethodHandle handle =
+                found.add(
                         setter.isPresent() && setter.get().trySetAccessible()
-                                ? lookup.unreflect(setter.get())
-                                : lookup.unreflectSetter(field);
-                found.add(handle.asType(methodType(void.class, Object.class, Object.class)));
+                                ? setter.get()::invoke
+                                : field::set);
             }
         }
         Constructor<T> plain = type.getConstructor();
         plain.setAccessible(true);
-        return lookup.unreflectConstructor(plain).asType(methodType(Object.class));
+        return MethodHandles.lookup().unreflectConstructor(plain).asType(methodType(Object.class));
     }
 
     private static boolean sets(Method method, Field field) {
@@ -182,14 +186,17 @@ final class PojoClass<T> {
             }
             Object instance = (Object) constructor.invokeExact();
             for (int i = 0; i < setters.length; i++) {
-                setters[i].invokeExact(instance, bindings[i].read(row));
+                setters[i].set(instance, bindings[i].read(row));
             }
             return type.cast(instance);
         } catch (ConversionException | Error e) {
             throw e;
         } catch (Throwable e) {
             throw ConversionException.thrownBy(
-                    type.getSimpleName(), row.definition().id(), null, e);
+                    type.getSimpleName(),
+                    row.definition().id(),
+                    null,
+                    e instanceof InvocationTargetException call ? call.getTargetException() : e);
         }
     }
 }

@@ -260,7 +260,7 @@ public final class DataChangeInfo {
             return !before.key().equals(after.key());
         }
         for (int index : after.definition().keyIndexes()) {
-            if (!Objects.deepEquals(before.get(index), after.get(index))) {
+            if (!RowImage.same(before.get(index), after.get(index))) {
                 return true;
             }
         }
@@ -277,7 +277,7 @@ public final class DataChangeInfo {
         boolean sameShape = before.definition() == after.definition();
         for (int i = 0; i < columns.size(); i++) {
             int old = sameShape ? i : before.definition().indexOf(columns.get(i).name());
-            if (old < 0 || !Objects.deepEquals(before.get(old), after.get(i))) {
+            if (old < 0 || !RowImage.same(before.get(old), after.get(i))) {
                 changed.add(columns.get(i).name());
             }
         }

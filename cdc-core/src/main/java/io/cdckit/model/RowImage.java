@@ -13,6 +13,7 @@ import java.time.LocalDateTime;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,23 @@ public final class RowImage {
     @Internal
     public static RowImage wrap(TableDefinition definition, @Nullable Object[] values) {
         return new RowImage(definition, values);
+    }
+
+    /** Whether two values are equal, with no virtual call for the commonest classes. */
+    @Internal
+    public static boolean same(@Nullable Object one, @Nullable Object other) {
+        if (one == other) {
+            return true;
+        } else if (one instanceof String text) {
+            return text.equals(other);
+        } else if (one instanceof Long number) {
+            return number.equals(other);
+        } else if (one instanceof Integer number) {
+            return number.equals(other);
+        } else if (one instanceof BigDecimal number) {
+            return number.equals(other);
+        }
+        return Objects.deepEquals(one, other);
     }
 
     /** The definition the row was written under. */

@@ -5,8 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
-import com.google.common.hash.HashFunction;
-import com.google.common.hash.Hashing;
+import com.google.common.hash.HashCode;
 import io.cdckit.connect.Secret;
 import io.cdckit.connect.SetupException;
 import io.cdckit.format.internal.JavaValues.Converter;
@@ -16,13 +15,17 @@ import io.cdckit.model.Geometry;
 import io.cdckit.model.MySqlType;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.security.GeneralSecurityException;
 import java.util.function.Supplier;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /** What takes the place of a secret value. The column becomes text, and NULL stays NULL. */
 public final class Mask implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final String STARS = "****";
+    private static final String HMAC = "HmacSHA256";
     private static final int HASH_LENGTH = 64;
     private static final int MOST_KEPT = 255;
 
@@ -83,17 +86,23 @@ public final class Mask implements Serializable {
             return first + last == 0 ? value -> STARS : value -> ends(ValueText.of(value, from));
         }
         Secret secret = key;
-        Supplier<HashFunction> hmac = Suppliers.memoize(() -> hmac(secret));
-        return value -> hmac.get().hashBytes(bytes(value)).toString();
+        Supplier<Mac> hmac = Suppliers.memoize(() -> hmac(secret));
+        return value -> HashCode.fromBytes(hmac.get().doFinal(bytes(value))).toString();
     }
 
-    private static HashFunction hmac(Secret key) {
+    private static Mac hmac(Secret key) {
         String text = key.resolve();
         if (text.isBlank()) {
             throw new SetupException(
                     "The hash key " + key + " is empty. Give it a long random text.");
         }
-        return Hashing.hmacSha256(text.getBytes(UTF_8));
+        try {
+            Mac mac = Mac.getInstance(HMAC);
+            mac.init(new SecretKeySpec(text.getBytes(UTF_8), HMAC));
+            return mac;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every JVM has " + HMAC, e);
+        }
     }
 
     private static byte[] bytes(Object value) {

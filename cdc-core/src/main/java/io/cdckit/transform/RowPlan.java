@@ -102,7 +102,7 @@ final class RowPlan {
     /** Whether two rows of the definition differ in a column that is kept. */
     boolean differ(RowImage before, RowImage after) {
         for (int index : sources) {
-            if (!Objects.deepEquals(before.get(index), after.get(index))) {
+            if (!RowImage.same(before.get(index), after.get(index))) {
                 return true;
             }
         }
@@ -131,7 +131,7 @@ final class RowPlan {
             Object value = after.get(sources[i]);
             if (converters[i] == null && changed == null) {
                 values[i] = value;
-            } else if (Objects.deepEquals(value, before.get(sources[i]))) {
+            } else if (RowImage.same(value, before.get(sources[i]))) {
                 values[i] = converted.get(i);
             } else {
                 values[i] = convert(i, value);

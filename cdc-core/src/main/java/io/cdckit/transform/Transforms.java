@@ -80,7 +80,7 @@ public final class Transforms implements ChangeTransform {
     }
 
     /** A sentence for each rule that has matched nothing that this instance was given so far. */
-    public List<String> unmatched() {
+    private List<String> unmatched() {
         return coverage.unmatched().stream().map(coverage::describe).toList();
     }
 

@@ -12,7 +12,6 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the row records that share one envelope schema, and so one table and one definition. */
 final class RowRecords {
@@ -31,6 +30,12 @@ final class RowRecords {
     private final Field offset;
     private final Field row;
     private final Field gtid;
+
+    /** The rows of one binlog event share its place and its number, which is slow to look up. */
+    private String eventFile = "";
+
+    private long eventOffset = -1;
+    private long eventNumber;
 
     RowRecords(SourceRecord first) {
         Schema envelope = first.valueSchema();
@@ -112,17 +117,25 @@ final class RowRecords {
      * the event, and a last bit that puts the second half of a key change after the first.
      */
     private Position position(SourceRecord record, Struct origin, Operation operation) {
-        @Nullable Object event = record.sourceOffset().get("event");
-        long ordinal =
-                (event == null ? 0 : ((Number) event).longValue() << 32)
-                        | (long) (Integer) origin.get(row) << 1;
+        String rowFile = (String) origin.get(file);
+        long rowOffset = (Long) origin.get(offset);
+        int rowNumber = (Integer) origin.get(row);
+        if (rowNumber == 0 || rowOffset != eventOffset || !rowFile.equals(eventFile)) {
+            eventFile = rowFile;
+            eventOffset = rowOffset;
+            eventNumber =
+                    record.sourceOffset().get("event") instanceof Number number
+                            ? number.longValue()
+                            : 0;
+        }
+        long ordinal = eventNumber << 32 | (long) rowNumber << 1;
         if (operation == Operation.INSERT && endsKeyChange(record)) {
             ordinal++;
         }
         return new Position(
                 (Long) origin.get(serverId),
-                (String) origin.get(file),
-                (Long) origin.get(offset),
+                rowFile,
+                rowOffset,
                 ordinal,
                 (String) origin.get(gtid));
     }

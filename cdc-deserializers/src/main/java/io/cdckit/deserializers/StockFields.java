@@ -4,6 +4,7 @@ import static io.cdckit.model.ColumnType.UNSPECIFIED;
 import static java.util.Objects.requireNonNullElse;
 
 import io.cdckit.deserializers.internal.Labels;
+import io.cdckit.internal.Days;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.Geometry;
@@ -11,7 +12,6 @@ import io.cdckit.model.MySqlType;
 import io.cdckit.model.ValueKind;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.LocalDate;
 import java.util.Date;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -66,7 +66,7 @@ final class StockFields {
         return switch (requireNonNullElse(schema.name(), "")) {
             case "org.apache.kafka.connect.data.Decimal" -> decimal(parameters);
             case "io.debezium.time.Date" ->
-                    new Reading(MySqlType.DATE, value -> LocalDate.ofEpochDay((Integer) value));
+                    new Reading(MySqlType.DATE, value -> Days.of((Integer) value));
             case "org.apache.kafka.connect.data.Date" ->
                     new Reading(
                             MySqlType.DATE, value -> Values.dateTime(micros(value)).toLocalDate());

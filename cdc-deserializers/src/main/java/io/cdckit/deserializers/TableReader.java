@@ -7,6 +7,7 @@ import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -14,10 +15,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the row images of one table, for as long as its Connect schema stays the same. */
 final class TableReader {
+    /**
+     * A field for each of the 4,096 columns that MySQL allows. They are shared, so that many tables
+     * do not crowd the processor's cache.
+     */
+    private static final Field[] FIELDS =
+            IntStream.range(0, 4096)
+                    .mapToObj(i -> new Field("", i, Schema.OPTIONAL_STRING_SCHEMA))
+                    .toArray(Field[]::new);
+
+    /** A column whose values cannot just be taken as they are. */
     private record Slot(
-            Field field, @Nullable UnaryOperator<Object> convert, @Nullable Object unreadable) {}
+            int index, @Nullable UnaryOperator<Object> convert, @Nullable Object unreadable) {}
 
     private final TableDefinition definition;
+    private final int size;
     private final Slot[] slots;
 
     TableReader(TableId table, Schema row, @Nullable Schema key) {
@@ -31,15 +43,17 @@ final class TableReader {
                         .columns(readers.stream().map(FieldReader::column).toList())
                         .primaryKey(keyColumns)
                         .build();
-        slots = new Slot[readers.size()];
-        for (int i = 0; i < slots.length; i++) {
-            FieldReader reader = readers.get(i);
-            slots[i] =
-                    new Slot(
-                            withoutDefault(row.fields().get(i)),
-                            reader.convert(),
-                            reader.unreadable());
-        }
+        size = readers.size();
+        slots =
+                IntStream.range(0, size)
+                        .mapToObj(
+                                i ->
+                                        new Slot(
+                                                i,
+                                                readers.get(i).convert(),
+                                                readers.get(i).unreadable()))
+                        .filter(slot -> slot.convert != null || slot.unreadable != null)
+                        .toArray(Slot[]::new);
     }
 
     /**
@@ -53,7 +67,7 @@ final class TableReader {
 
     /** A field that reads a struct by index, and never takes the column's default for NULL. */
     static Field withoutDefault(Field field) {
-        return new Field(field.name(), field.index(), Schema.OPTIONAL_STRING_SCHEMA);
+        return FIELDS[field.index()];
     }
 
     TableId table() {
@@ -66,22 +80,26 @@ final class TableReader {
         if (row == null) {
             return null;
         }
-        @Nullable Object[] values = new Object[slots.length];
-        for (int i = 0; i < slots.length; i++) {
-            Slot slot = slots[i];
-            Object value = row.get(slot.field);
-            if (value != null) {
-                if (value == slot.unreadable) {
-                    throw failure(i);
-                } else if (slot.convert == null) {
-                    values[i] = value;
-                } else if (before != null
-                        && converted != null
-                        && value.equals(before.get(slot.field))) {
-                    values[i] = converted.get(i);
-                } else {
-                    values[i] = convert(i, slot.convert, value);
-                }
+        @Nullable Object[] values = new Object[size];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = row.get(FIELDS[i]);
+        }
+        for (Slot slot : slots) {
+            int i = slot.index;
+            Object value = values[i];
+            if (value == null) {
+                continue;
+            }
+            if (value == slot.unreadable) {
+                throw failure(i);
+            }
+            if (slot.convert != null) {
+                values[i] =
+                        before != null
+                                        && converted != null
+                                        && RowImage.same(value, before.get(FIELDS[i]))
+                                ? converted.get(i)
+                                : convert(i, slot.convert, value);
             }
         }
         return RowImage.wrap(definition, values);

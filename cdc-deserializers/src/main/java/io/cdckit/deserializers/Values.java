@@ -1,6 +1,7 @@
 package io.cdckit.deserializers;
 
 import com.google.common.primitives.UnsignedLong;
+import io.cdckit.internal.Days;
 import io.cdckit.model.InvalidDate;
 import io.cdckit.model.ValueKind;
 import java.nio.ByteBuffer;
@@ -34,7 +35,7 @@ final class Values {
     /** A DATETIME from its wall clock, counted from the epoch as if it were in UTC. */
     static LocalDateTime dateTime(long micros) {
         return LocalDateTime.of(
-                LocalDate.ofEpochDay(Math.floorDiv(micros, MICROS_A_DAY)),
+                Days.of(Math.floorDiv(micros, MICROS_A_DAY)),
                 LocalTime.ofNanoOfDay(Math.floorMod(micros, MICROS_A_DAY) * 1000));
     }
 

@@ -172,6 +172,7 @@ class ValuesITCase {
 
         assertThat(wrong)
                 .hasSize(45)
+                .containsKeys("json-documents streamed.doc#6", "json-documents streamed.doc#8")
                 .containsKeys(DESTROYED.keySet().toArray(String[]::new))
                 .contains(
                         entry("date-and-time-extremes streamed.d#4", "2001-01-01"),

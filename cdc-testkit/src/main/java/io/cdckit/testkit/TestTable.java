@@ -3,6 +3,7 @@ package io.cdckit.testkit;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import io.cdckit.connect.internal.Announcement;
 import io.cdckit.ddl.Catalog;
 import io.cdckit.ddl.DdlSession;
 import io.cdckit.ddl.Definitions;
@@ -103,14 +104,7 @@ public final class TestTable {
 
     /** The announcement with which a source starts the table's snapshot. */
     public DataChangeInfo announce() {
-        SchemaChange create =
-                new SchemaChange(
-                        MySqlText.createTable(definition),
-                        List.of(new SchemaAction.CreateTable(definition)),
-                        null,
-                        definition,
-                        null);
-        return DataChangeInfo.ddl(definition.id(), create).at(null, null, time);
+        return Announcement.of(definition).at(null, null, time);
     }
 
     /** A row that the snapshot read. Like the methods below, it takes values or one row. */

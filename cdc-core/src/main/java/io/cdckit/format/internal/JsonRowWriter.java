@@ -1,5 +1,7 @@
 package io.cdckit.format.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.cdckit.format.ConversionException;
 import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import io.cdckit.internal.SharedCache;
@@ -9,9 +11,9 @@ import io.cdckit.model.Geometry;
 import io.cdckit.model.InvalidDate;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
-import io.cdckit.model.TableId;
 import io.cdckit.model.ValueKind;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,16 +21,14 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the rows of one definition as JSON objects. Immutable. */
+/** Writes the rows of definitions with the same columns and key as JSON objects. Immutable. */
 public final class JsonRowWriter {
     private static final SharedCache<TableDefinition, JsonRowWriter> STANDARD = new SharedCache<>();
-    private static final char[] NULL = "null".toCharArray();
+    private static final Literal NULL = new Literal("null");
 
-    private final TableId table;
     private final Field[] fields;
     private final Field[] key;
     private final ZoneId zone;
@@ -44,9 +44,10 @@ public final class JsonRowWriter {
     private record Field(
             int index,
             String name,
-            char[] first,
-            char[] later,
-            ValueKind kind,
+            Literal first,
+            Literal later,
+            boolean text,
+            int scale,
             ColumnType type,
             @Nullable ValueWriter special) {}
 
@@ -59,7 +60,6 @@ public final class JsonRowWriter {
             ZoneId zone,
             boolean invalidDatesAsNull,
             Function<Column, @Nullable ValueWriter> special) {
-        table = definition.id();
         this.zone = zone;
         this.invalidDatesAsNull = invalidDatesAsNull;
         List<Column> columns = definition.columns();
@@ -71,9 +71,10 @@ public final class JsonRowWriter {
                     new Field(
                             i,
                             columns.get(i).name(),
-                            ("{" + name).toCharArray(),
-                            ("," + name).toCharArray(),
-                            type.kind(),
+                            new Literal("{" + name),
+                            new Literal("," + name),
+                            type.kind() == ValueKind.TEXT,
+                            type.scale(),
                             type,
                             special.apply(columns.get(i)));
         }
@@ -111,10 +112,7 @@ public final class JsonRowWriter {
     }
 
     private void write(TextBuffer out, RowImage row, Field[] members) {
-        for (int i = 0; i < members.length; i++) {
-            Field field = members[i];
-            writeValue(out.raw(i == 0 ? field.first : field.later), field, row.get(field.index));
-        }
+        writeMembers(out, row, members, 0, members.length, 0, null);
         close(out, members.length > 0);
     }
 
@@ -125,36 +123,35 @@ public final class JsonRowWriter {
      * @param offsets scratch space, longer than a row
      */
     public void writeBoth(
-            TextBuffer out, RowImage before, char[] between, RowImage after, int[] offsets) {
-        for (int i = 0; i < fields.length; i++) {
-            offsets[i] = out.size();
-            writeMember(out, i, before);
-        }
-        offsets[fields.length] = out.size();
+            TextBuffer out, RowImage before, Literal between, RowImage after, int[] offsets) {
+        writeMembers(out, before, fields, 0, fields.length, 0, offsets);
+        offsets[fields.length] = out.mark();
         close(out, fields.length > 0);
         out.raw(between);
         int copied = 0;
         for (int i = 0; i < fields.length; i++) {
-            if (!Objects.equals(before.get(i), after.get(i))) {
-                writeMember(out.repeat(offsets[copied], offsets[i]), i, after);
+            if (!RowImage.same(before.get(i), after.get(i))) {
+                out.repeat(offsets[copied], offsets[i]);
+                writeMembers(out, after, fields, i, i + 1, 0, null);
                 copied = i + 1;
             }
         }
         close(out.repeat(offsets[copied], offsets[fields.length]), fields.length > 0);
     }
 
-    private void writeMember(TextBuffer out, int index, RowImage row) {
-        Field field = fields[index];
-        writeValue(out.raw(index == 0 ? field.first : field.later), field, row.get(index));
-    }
-
     /** Appends those columns of the row whose values differ in another row of this definition. */
     public void writeDiffering(TextBuffer out, RowImage row, RowImage other) {
         boolean any = false;
         for (Field field : fields) {
-            Object value = row.get(field.index);
-            if (!Objects.deepEquals(value, other.get(field.index))) {
-                writeValue(out.raw(any ? field.later : field.first), field, value);
+            if (!RowImage.same(row.get(field.index), other.get(field.index))) {
+                writeMembers(
+                        out,
+                        row,
+                        fields,
+                        field.index,
+                        field.index + 1,
+                        any ? -1 : field.index,
+                        null);
                 any = true;
             }
         }
@@ -168,33 +165,97 @@ public final class JsonRowWriter {
         out.raw('}');
     }
 
-    private void writeValue(TextBuffer out, Field field, @Nullable Object value) {
-        ValueWriter special = field.special;
-        if (value == null || (invalidDatesAsNull && value instanceof InvalidDate)) {
+    /**
+     * Appends a range of members. Measuring the room first lets the processor fetch all values at
+     * once, and leaves the loop nothing to check.
+     *
+     * @param opening the member that opens the object
+     * @param offsets receives the mark before each member
+     */
+    private void writeMembers(
+            TextBuffer out,
+            RowImage row,
+            Field[] members,
+            int from,
+            int to,
+            int opening,
+            int @Nullable [] offsets) {
+        int room = (to - from) * (Literal.IN_WORDS + Ascii.ROOM);
+        for (int i = from; i < to; i++) {
+            room +=
+                    row.get(members[i].index) instanceof String text
+                            ? Math.min(text.length(), Ascii.LONGEST_TEXT)
+                            : 0;
+        }
+        byte[] bytes = out.room(room);
+        int at = out.mark();
+        for (int i = from; i < to; i++) {
+            Field field = members[i];
+            Object value = row.get(field.index);
+            Literal label = i == opening ? field.first : field.later;
+            if (offsets != null) {
+                offsets[i] = at;
+            }
+            int start = Ascii.literal(bytes, at, label);
+            if (start == Ascii.DECLINED) {
+                start = out.moveTo(at).raw(label).mark();
+                bytes = out.room(room);
+            }
+            at = common(bytes, start, field, value);
+            if (at == Ascii.DECLINED) {
+                writeOther(out.moveTo(start), field, row);
+                at = out.mark();
+                bytes = out.room(room);
+            }
+        }
+        out.moveTo(at);
+    }
+
+    /** Prints the values that most rows consist of, and declines the others. */
+    private int common(byte[] out, int at, Field field, @Nullable Object value) {
+        if (value == null) {
+            return Ascii.literal(out, at, NULL);
+        } else if (field.special != null) {
+            return Ascii.DECLINED;
+        } else if (value instanceof String text) {
+            return field.text ? Ascii.quoted(out, at, text) : Ascii.DECLINED;
+        } else if (value instanceof Integer number) {
+            return Ascii.number(out, at, number);
+        } else if (value instanceof Long number) {
+            return Ascii.number(out, at, number);
+        } else if (value instanceof Double number && Double.isFinite(number)) {
+            return Ascii.floating(out, at, number);
+        }
+        int start = Ascii.character(out, at, '"');
+        int end = Ascii.DECLINED;
+        if (value instanceof BigDecimal number) {
+            end = Ascii.decimal(out, start, number);
+        } else if (value instanceof LocalDateTime time) {
+            end = Ascii.dateTime(out, start, time, ' ', field.scale);
+        } else if (value instanceof Instant time) {
+            end = Ascii.timestamp(out, start, time, zone, 'T', field.scale);
+        } else if (value instanceof LocalDate date) {
+            end = Ascii.date(out, start, date);
+        }
+        return end == Ascii.DECLINED ? end : Ascii.character(out, end, '"');
+    }
+
+    private void writeOther(TextBuffer out, Field field, RowImage row) {
+        Object value = requireNonNull(row.get(field.index));
+        if (invalidDatesAsNull && value instanceof InvalidDate) {
             out.raw(NULL);
-        } else if (special != null) {
+        } else if (field.special != null) {
             try {
-                special.write(out, value);
+                field.special.write(out, value);
             } catch (DoesNotFit e) {
                 throw new ConversionException(
-                        table, field.name, null, "it does not fit a message. " + e.getMessage());
+                        row.definition().id(),
+                        field.name,
+                        null,
+                        "it does not fit a message. " + e.getMessage());
             }
-        } else if (value instanceof String text && field.kind == ValueKind.TEXT) {
-            out.quoted(text);
-        } else if (value instanceof Integer number) {
-            out.number(number);
-        } else if (value instanceof Long number) {
-            out.number(number);
-        } else if (value instanceof BigDecimal number) {
-            out.raw('"').decimal(number).raw('"');
-        } else if (value instanceof LocalDateTime time) {
-            out.raw('"').dateTime(time, ' ', field.type.scale()).raw('"');
-        } else if (value instanceof Instant time) {
-            out.raw('"').timestamp(time, zone, 'T', field.type.scale()).raw('"');
-        } else if (value instanceof LocalDate date) {
-            out.raw('"').date(date).raw('"');
-        } else if (value instanceof Double number && Double.isFinite(number)) {
-            out.floating(number);
+        } else if (field.text) {
+            out.quotedInset((String) value);
         } else {
             writeRare(out, field.type, value);
         }
@@ -211,12 +272,16 @@ public final class JsonRowWriter {
             } else {
                 out.quoted(text);
             }
+        } else if (value instanceof BigInteger number && number.bitLength() < Long.SIZE) {
+            out.number(number.longValue());
         } else if (value instanceof byte[] bytes) {
             out.base64(bytes);
         } else if (value instanceof Geometry geometry) {
             out.raw("{\"srid\":").number(geometry.srid());
             out.raw(",\"wkb\":").base64(geometry.wkb()).raw('}');
-        } else if (value instanceof Duration || value instanceof InvalidDate) {
+        } else if (value instanceof Duration
+                || value instanceof InvalidDate
+                || value instanceof BigDecimal) {
             ValueText.append(out.raw('"'), value, type, zone).raw('"');
         } else {
             out.raw(value.toString());

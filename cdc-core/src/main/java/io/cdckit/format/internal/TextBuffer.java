@@ -1,108 +1,98 @@
 package io.cdckit.format.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetEncoder;
-import java.nio.charset.CodingErrorAction;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.List;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reusable buffer that prints numbers, dates and JSON strings without allocating. It holds chars,
- * so that text is copied in bulk and a {@code String} needs no decoding. Large texts stay outside
- * the buffer, as pieces that are copied only into the result. It belongs to one thread.
+ * A reusable buffer that prints numbers, dates and JSON strings without allocating. It belongs to
+ * one thread.
+ *
+ * <p>The buffer holds only ASCII, which is written a word at a time and is its own UTF-8. A text
+ * that is long or has other characters is an <em>inset</em>: one byte keeps its place, and it is
+ * copied only into the result.
  */
 public final class TextBuffer {
+
     private static final int KEPT = 1 << 20;
-    private static final int PIECE = 1 << 16;
+
+    private static final int ESCAPED_AT_ONCE = 1 << 12;
 
     /** A little less than a {@code String} holds in any script. */
     private static final int MAX_SIZE = 1_000_000_000;
 
-    private static final int LONG_DIGITS = 18;
-    private static final long[] POWERS = new long[LONG_DIGITS + 1];
-    private static final char[] PAIRS = new char[200];
-    private static final char[][] ESCAPES = new char['\\' + 1][];
+    private static final char[][] ESCAPES = new char[0x80][];
     private static final int LONGEST_ESCAPE = 6;
 
     static {
-        POWERS[0] = 1;
-        for (int i = 1; i < POWERS.length; i++) {
-            POWERS[i] = POWERS[i - 1] * 10;
-        }
-        for (int i = 0; i < 100; i++) {
-            PAIRS[2 * i] = (char) ('0' + i / 10);
-            PAIRS[2 * i + 1] = (char) ('0' + i % 10);
-        }
         for (char c = 0; c < ESCAPES.length; c++) {
-            if (needsEscape(c)) {
-                ESCAPES[c] = JsonStringEncoder.getInstance().quoteAsString(String.valueOf(c));
-            }
+            char[] escape = JsonStringEncoder.getInstance().quoteAsString(String.valueOf(c));
+            ESCAPES[c] = escape.length > 1 ? escape : null;
         }
     }
 
     private final int initialSize;
-    private final List<String> pieces = new ArrayList<>();
-    private int inPieces;
-    private char[] chars;
+    private byte[] bytes;
     private int size;
-    private @Nullable CharsetEncoder encoder;
-    private ByteBuffer encoded = ByteBuffer.wrap(new byte[0]);
+
+    private String[] insets = {};
+    private int[] places = {};
+    private int insetCount;
+
+    /** The characters of the insets, less the bytes that keep their places. */
+    private int insetExcess;
+
+    private char[] escaped = {};
 
     public TextBuffer(int initialSize) {
-        this.initialSize = initialSize;
-        this.chars = new char[initialSize];
+        this.initialSize = initialSize + Ascii.ROOM;
+        this.bytes = new byte[this.initialSize];
     }
 
     /** The text as a JSON string, quotes included. */
     public static String quote(String text) {
-        return new TextBuffer(text.length() + 2).quoted(text).toString();
+        return new TextBuffer(Math.min(text.length(), Ascii.LONGEST_TEXT)).quoted(text).toString();
     }
 
-    /** Empties the buffer, and lets go of the room that a huge value took. */
+    /** Empties the buffer, and lets go of huge values and the room they took. */
     public TextBuffer clear() {
         size = 0;
-        if (inPieces > 0) {
-            pieces.clear();
-            inPieces = 0;
+        if (insetCount > 0) {
+            Arrays.fill(insets, 0, insetCount, null);
+            insetCount = 0;
+            insetExcess = 0;
         }
-        if (chars.length > KEPT) {
-            chars = new char[initialSize];
+        if (bytes.length > KEPT) {
+            bytes = new byte[initialSize];
         }
         return this;
     }
 
     /** The number of chars so far. */
     public int size() {
-        return inPieces + size;
+        return size + insetExcess;
     }
 
-    private char[] room(int more) {
-        if (more > chars.length - size) {
-            grow(more);
+    /** The array, with room for so many more bytes after the {@link #mark}. */
+    byte[] room(int more) {
+        if (more > bytes.length - size) {
+            requireFits((long) size() + more);
+            bytes = Arrays.copyOf(bytes, size + more + size / 2);
         }
-        return chars;
-    }
-
-    private void grow(int more) {
-        long needed = (long) size + more;
-        requireFits(inPieces + needed);
-        chars = Arrays.copyOf(chars, (int) (needed + needed / 4 + 1024));
+        return bytes;
     }
 
     private static void requireFits(long length) {
@@ -112,66 +102,88 @@ public final class TextBuffer {
         }
     }
 
-    /** Ends the current piece, and adds another after it. */
-    private TextBuffer piece(String text) {
+    private TextBuffer inset(String text) {
         requireFits((long) size() + text.length());
-        if (size > 0) {
-            pieces.add(new String(chars, 0, size));
-        }
-        if (!text.isEmpty()) {
-            pieces.add(text);
-        }
-        inPieces += size + text.length();
-        size = 0;
+        room(1);
+        note(text, size++);
         return this;
     }
 
-    /** Appends a char as it is. */
+    private void note(String inset, int place) {
+        if (insetCount == insets.length) {
+            insets = Arrays.copyOf(insets, 2 * insetCount + 2);
+            places = Arrays.copyOf(places, insets.length);
+        }
+        insets[insetCount] = inset;
+        places[insetCount++] = place;
+        insetExcess += inset.length() - 1;
+    }
+
+    /** Appends a whole character as it is. */
     public TextBuffer raw(char c) {
-        room(1)[size++] = c;
-        return this;
-    }
-
-    /** Appends chars as they are. */
-    public TextBuffer raw(char[] text) {
-        System.arraycopy(text, 0, room(text.length), size, text.length);
-        size += text.length;
-        return this;
-    }
-
-    /** Appends text as it is. */
-    public TextBuffer raw(String text) {
-        int length = text.length();
-        if (length > PIECE) {
-            return piece(text);
+        if (c >= 0x80) {
+            return inset(String.valueOf(c));
         }
-        text.getChars(0, length, room(length), size);
+        room(1)[size++] = (byte) c;
+        return this;
+    }
+
+    /** Appends a text as it is. */
+    public TextBuffer raw(Literal text) {
+        if (text.inWords < 0) {
+            return text.ascii == null ? inset(text.text) : copy(text.ascii, 0, text.ascii.length);
+        }
+        return moveTo(Ascii.literal(room(), size, text));
+    }
+
+    private TextBuffer copy(byte[] ascii, int from, int length) {
+        System.arraycopy(ascii, from, room(length), size, length);
         size += length;
         return this;
     }
 
-    /** Appends a part of what the buffer already holds. */
-    public TextBuffer repeat(int from, int to) {
-        if (inPieces > 0) {
-            return repeatPieces(from, to);
-        }
-        char[] out = room(to - from);
-        System.arraycopy(out, from, out, size, to - from);
-        size += to - from;
+    /** Appends a text as it is. */
+    public TextBuffer raw(String text) {
+        int end = Ascii.text(room(Math.min(text.length(), Ascii.LONGEST_TEXT)), size, text);
+        return end == Ascii.DECLINED ? inset(text) : moveTo(end);
+    }
+
+    /** The present place, for {@link #repeat}. */
+    int mark() {
+        return size;
+    }
+
+    /** Takes in what {@link Ascii} has printed into the {@link #room}. */
+    TextBuffer moveTo(int end) {
+        size = end;
         return this;
     }
 
-    private TextBuffer repeatPieces(int from, int to) {
-        piece("");
-        int start = 0;
-        for (int i = 0; start < to; i++) {
-            String text = pieces.get(i);
-            if (start + text.length() > from) {
-                piece(
-                        text.substring(
-                                Math.max(0, from - start), Math.min(text.length(), to - start)));
+    private byte[] room() {
+        return room(Ascii.ROOM);
+    }
+
+    /** Appends what the buffer holds between two marks. */
+    TextBuffer repeat(int from, int to) {
+        return copy(this, from, to);
+    }
+
+    /** Appends all that another buffer holds. */
+    public TextBuffer raw(TextBuffer other) {
+        return copy(other, 0, other.size);
+    }
+
+    private TextBuffer copy(TextBuffer source, int from, int to) {
+        int shift = size - from;
+        copy(source.bytes, from, to - from);
+        if (source.insetCount > 0) {
+            int found = Arrays.binarySearch(source.places, 0, source.insetCount, from);
+            for (int i = found < 0 ? ~found : found;
+                    i < source.insetCount && source.places[i] < to;
+                    i++) {
+                requireFits((long) size() + source.insets[i].length());
+                note(source.insets[i], source.places[i] + shift);
             }
-            start += text.length();
         }
         return this;
     }
@@ -181,45 +193,40 @@ public final class TextBuffer {
         if (text == null) {
             return raw("null");
         }
+        int end = Ascii.quoted(room(Math.min(text.length(), Ascii.LONGEST_TEXT) + 2), size, text);
+        return end == Ascii.DECLINED ? quotedInset(text) : moveTo(end);
+    }
+
+    /** Appends a JSON string that {@link Ascii} has declined. */
+    TextBuffer quotedInset(String text) {
         int length = text.length();
-        if (length > PIECE) {
-            return quotedPieces(text);
-        }
-        char[] out = room(length + 2);
-        int start = size + 1;
-        int end = start + length;
-        out[size] = '"';
-        text.getChars(0, length, out, start);
-        for (int i = start; i < end; i++) {
-            if (needsEscape(out[i])) {
-                size = i;
-                return escaped(text, i - start, length).raw('"');
+        for (int i = 0; i < length; i++) {
+            char c = text.charAt(i);
+            if (c < ESCAPES.length && ESCAPES[c] != null) {
+                return escaped(text);
             }
         }
-        out[end] = '"';
-        size = end + 1;
-        return this;
+        return raw('"').inset(text).raw('"');
     }
 
-    private static boolean needsEscape(char c) {
-        return c < ' ' || c == '"' || c == '\\';
-    }
-
-    private TextBuffer quotedPieces(String text) {
-        int plain = 0;
-        while (plain < text.length() && !needsEscape(text.charAt(plain))) {
-            plain++;
-        }
-        raw('"').piece(text.substring(0, plain));
-        for (int from = plain; from < text.length(); from += PIECE) {
-            escaped(text, from, Math.min(text.length(), from + PIECE)).piece("");
+    private TextBuffer escaped(String text) {
+        raw('"');
+        for (int from = 0, to; from < text.length(); from = to) {
+            to = Math.min(text.length(), from + ESCAPED_AT_ONCE);
+            if (to < text.length() && Character.isLowSurrogate(text.charAt(to))) {
+                to++;
+            }
+            inset(escaped(text, from, to));
         }
         return raw('"');
     }
 
-    private TextBuffer escaped(String text, int from, int to) {
-        char[] out = room(LONGEST_ESCAPE * (to - from));
-        int at = size;
+    private String escaped(String text, int from, int to) {
+        if (escaped.length < LONGEST_ESCAPE * (to - from)) {
+            escaped = new char[LONGEST_ESCAPE * (to - from)];
+        }
+        char[] out = escaped;
+        int at = 0;
         for (int i = from; i < to; i++) {
             char c = text.charAt(i);
             char[] escape = c < ESCAPES.length ? ESCAPES[c] : null;
@@ -231,162 +238,104 @@ public final class TextBuffer {
                 }
             }
         }
-        size = at;
-        return this;
+        return new String(out, 0, at);
     }
 
     /** Appends bytes as a JSON string in base64. */
-    public TextBuffer base64(byte[] bytes) {
-        return raw('"').raw(Base64.getEncoder().encodeToString(bytes)).raw('"');
+    public TextBuffer base64(byte[] value) {
+        requireFits(size() + value.length * 4L / 3);
+        byte[] encoded = Base64.getEncoder().encode(value);
+        raw('"');
+        return (encoded.length > KEPT / 2
+                        ? inset(new String(encoded, ISO_8859_1))
+                        : copy(encoded, 0, encoded.length))
+                .raw('"');
     }
 
     /** Appends a whole number. */
     public TextBuffer number(long value) {
-        size = NumberOutput.outputLong(value, room(20), size);
-        return this;
+        return moveTo(Ascii.number(room(), size, value));
     }
 
     /** Appends a decimal in plain notation, with its scale. */
     public TextBuffer decimal(BigDecimal value) {
-        int scale = value.scale();
-        if (scale < 0 || scale > LONG_DIGITS || value.precision() > LONG_DIGITS) {
-            return raw(value.toPlainString());
-        }
-        long unscaled = value.scaleByPowerOfTen(scale).longValue();
-        if (unscaled < 0) {
-            raw('-');
-            unscaled = -unscaled;
-        }
-        if (scale == 2) {
-            return number(unscaled / 100).raw('.').padded(unscaled % 100, 2);
-        }
-        number(unscaled / POWERS[scale]);
-        return scale == 0 ? this : raw('.').padded(unscaled % POWERS[scale], scale);
+        int end = Ascii.decimal(room(), size, value);
+        return end == Ascii.DECLINED ? raw(value.toPlainString()) : moveTo(end);
     }
 
     /** Appends a finite double with the fewest digits that read back as it, as Java 19 does. */
     public TextBuffer floating(double value) {
-        double magnitude = Math.abs(value);
-        long millionths = (long) Math.rint(magnitude * 1e6);
-        if (magnitude < 1e-3 || magnitude >= 1e7 || millionths / 1e6 != magnitude) {
-            return raw(NumberOutput.toString(value, true));
-        }
-        // No two decimals of up to 15 digits are the same double, so these digits are the fewest.
-        if (value < 0) {
-            raw('-');
-        }
-        number(millionths / 1_000_000).raw('.').padded(millionths % 1_000_000, 6);
-        while (chars[size - 1] == '0' && chars[size - 2] != '.') {
-            size--;
-        }
-        return this;
-    }
-
-    private TextBuffer padded(long value, int digits) {
-        char[] out = room(digits);
-        long rest = value;
-        for (int i = size + digits - 1; i >= size; i--) {
-            out[i] = (char) ('0' + rest % 10);
-            rest /= 10;
-        }
-        size += digits;
-        return this;
-    }
-
-    private static void pair(char[] out, int at, int value) {
-        out[at] = PAIRS[2 * value];
-        out[at + 1] = PAIRS[2 * value + 1];
+        return moveTo(Ascii.floating(room(), size, value));
     }
 
     /** Appends {@code 2025-06-14}. */
     public TextBuffer date(LocalDate date) {
-        int year = date.getYear();
-        if (year < 0 || year > 9999) {
-            return raw(date.toString());
-        }
-        char[] out = room(10);
-        int at = size;
-        pair(out, at, year / 100);
-        pair(out, at + 2, year % 100);
-        out[at + 4] = '-';
-        pair(out, at + 5, date.getMonthValue());
-        out[at + 7] = '-';
-        pair(out, at + 8, date.getDayOfMonth());
-        size = at + 10;
-        return this;
+        return moveTo(Ascii.date(room(), size, date));
     }
 
     /** Appends {@code 2025-06-14 08:50:01.120}, with {@code scale} digits of the second. */
     public TextBuffer dateTime(LocalDateTime time, char separator, int scale) {
-        date(time.toLocalDate());
-        char[] out = room(9);
-        int at = size;
-        out[at] = separator;
-        pair(out, at + 1, time.getHour());
-        out[at + 3] = ':';
-        pair(out, at + 4, time.getMinute());
-        out[at + 6] = ':';
-        pair(out, at + 7, time.getSecond());
-        size = at + 9;
-        return fraction(time.getNano(), scale);
+        return moveTo(Ascii.dateTime(room(), size, time, separator, scale));
     }
 
     /** Appends an instant as the time in a zone, and the zone's offset then. */
     public TextBuffer timestamp(Instant time, ZoneId zone, char separator, int scale) {
-        ZoneOffset offset =
-                zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(time);
-        dateTime(
-                LocalDateTime.ofEpochSecond(time.getEpochSecond(), time.getNano(), offset),
-                separator,
-                scale);
-        return offset.getTotalSeconds() == 0 ? raw('Z') : raw(offset.getId());
+        return moveTo(Ascii.timestamp(room(), size, time, zone, separator, scale));
     }
 
     /** Appends {@code -838:59:59.000}. */
     public TextBuffer time(Duration time, int scale) {
-        Duration span = time.abs();
-        if (time.isNegative()) {
-            raw('-');
-        }
-        if (span.toHours() < 10) {
-            raw('0');
-        }
-        number(span.toHours()).raw(':').padded(span.toMinutesPart(), 2);
-        return raw(':').padded(span.toSecondsPart(), 2).fraction(span.getNano(), scale);
-    }
-
-    /**
-     * With no scale, or one too small for the value, prints the fewest groups of three digits that
-     * lose nothing.
-     */
-    private TextBuffer fraction(int nanos, int scale) {
-        if (nanos == 0) {
-            return scale <= 0 ? this : raw('.').padded(0, scale);
-        }
-        int digits = scale;
-        if (scale <= 0 || nanos % (int) POWERS[9 - scale] != 0) {
-            digits = nanos % 1_000_000 == 0 ? 3 : nanos % 1000 == 0 ? 6 : 9;
-        }
-        return raw('.').padded(nanos / (int) POWERS[9 - digits], digits);
+        return moveTo(Ascii.time(room(), size, time, scale));
     }
 
     /** The text in UTF-8. */
     public byte[] toBytes() {
-        if (size > KEPT || inPieces > 0) {
-            return toString().getBytes(UTF_8);
+        if (insetCount == 0) {
+            return Arrays.copyOf(bytes, size);
         }
-        if (encoder == null) {
-            encoder = UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE);
+        byte[][] encoded = new byte[insetCount][];
+        Map<String, byte[]> large = new IdentityHashMap<>(4);
+        long length = size - insetCount;
+        for (int i = 0; i < insetCount; i++) {
+            // An update repeats the values that it left as they were.
+            encoded[i] =
+                    insets[i].length() > Ascii.LONGEST_TEXT
+                            ? large.computeIfAbsent(insets[i], text -> text.getBytes(UTF_8))
+                            : insets[i].getBytes(UTF_8);
+            length += encoded[i].length;
         }
-        if (encoded.capacity() < 3 * size) {
-            encoded = ByteBuffer.allocate(4 * size);
+        requireFits(length / 2);
+        byte[] all = new byte[(int) length];
+        int from = 0;
+        int at = 0;
+        for (int i = 0; i < insetCount; i++) {
+            System.arraycopy(bytes, from, all, at, places[i] - from);
+            at += places[i] - from;
+            System.arraycopy(encoded[i], 0, all, at, encoded[i].length);
+            at += encoded[i].length;
+            from = places[i] + 1;
         }
-        encoder.reset().encode(CharBuffer.wrap(chars, 0, size), encoded.clear(), true);
-        return Arrays.copyOf(encoded.array(), encoded.position());
+        System.arraycopy(bytes, from, all, at, size - from);
+        return all;
     }
 
     @Override
     public String toString() {
-        return inPieces == 0 ? new String(chars, 0, size) : String.join("", piece("").pieces);
+        if (insetCount == 0) {
+            return ascii(0, size);
+        }
+        String[] parts = new String[2 * insetCount + 1];
+        int from = 0;
+        for (int i = 0; i < insetCount; i++) {
+            parts[2 * i] = ascii(from, places[i]);
+            parts[2 * i + 1] = insets[i];
+            from = places[i] + 1;
+        }
+        parts[2 * insetCount] = ascii(from, size);
+        return String.join("", parts);
+    }
+
+    private String ascii(int from, int to) {
+        return new String(bytes, from, to - from, ISO_8859_1);
     }
 }

@@ -6,6 +6,7 @@ import io.cdckit.model.Geometry;
 import io.cdckit.model.InvalidDate;
 import io.cdckit.model.MySqlType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,6 +59,8 @@ public final class ValueText {
             return out.date(date);
         } else if (value instanceof Duration time) {
             return out.time(time, type.scale());
+        } else if (value instanceof BigInteger number && number.bitLength() < Long.SIZE) {
+            return out.number(number.longValue());
         } else if (value instanceof InvalidDate date) {
             return out.raw(date.toText(type));
         } else if (value instanceof Boolean flag) {

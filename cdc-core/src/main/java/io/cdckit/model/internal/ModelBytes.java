@@ -50,8 +50,7 @@ public final class ModelBytes {
         return ModelJson.MAPPER.readValue(json, TableDefinition.class);
     }
 
-    /** Writes the same bytes as {@link #toBytes} into a stream. */
-    public static void write(Object value, DataOutputView out) throws IOException {
+    private static void write(Object value, DataOutputView out) throws IOException {
         out.writeByte(ModelCodec.VERSION);
         write(Stored.of(value.getClass()), value, out);
     }
@@ -61,8 +60,7 @@ public final class ModelBytes {
         stored.writer().write(stored.type().cast(value), out);
     }
 
-    /** Reads one value from a stream. */
-    public static <T> T read(Class<T> type, DataInputView in) throws IOException {
+    private static <T> T read(Class<T> type, DataInputView in) throws IOException {
         Stored<T> stored = Stored.of(type);
         ModelCodec.requireReadable(in.readUnsignedByte());
         try {

@@ -154,7 +154,7 @@ final class ModelCodec {
     private static void writeChangedValues(RowImage before, RowImage after, DataOutputView out)
             throws IOException {
         for (int i = 0; i < after.size(); i++) {
-            if (Objects.deepEquals(before.get(i), after.get(i))) {
+            if (RowImage.same(before.get(i), after.get(i))) {
                 out.writeByte(ValueCodec.UNCHANGED);
             } else {
                 ValueCodec.write(after.get(i), out);

@@ -11,11 +11,17 @@ import io.cdckit.format.KeyedMessage;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Geometry;
 import io.cdckit.model.Mark;
+import io.cdckit.model.Position;
 import io.cdckit.testkit.Outputs;
 import io.cdckit.testkit.TestTable;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class JsonFormatsTest {
@@ -155,5 +161,52 @@ class JsonFormatsTest {
                 .hasMessageContaining("no pattern for a DATE");
         assertThatThrownBy(() -> Formats.json().stockEncodings())
                 .hasMessageContaining("no stock encodings");
+    }
+
+    @Test
+    void aMessageOwesNothingToThoseBeforeIt() {
+        List<DataChangeInfo> changes = new ArrayList<>();
+        List<TestTable> tables =
+                Stream.of("a", "b", "订单")
+                        .map(name -> TestTable.of("CREATE TABLE " + name + " (id INT PRIMARY KEY)"))
+                        .toList();
+        Random random = new Random(1);
+        for (int i = 0; i < 400; i++) {
+            TestTable one = tables.get(random.nextInt(3));
+            DataChangeInfo change = random.nextBoolean() ? one.insert(i) : one.delete(i);
+            changes.add(
+                    change.at(
+                            new Position(1, "log." + random.nextInt(2), random.nextInt(2), i, null),
+                            Instant.ofEpochSecond(random.nextInt(2)),
+                            Instant.EPOCH));
+        }
+
+        assertThat(Outputs.of(Formats.json(), changes.toArray(DataChangeInfo[]::new)))
+                .isEqualTo(
+                        changes.stream()
+                                .map(change -> Outputs.of(Formats.json(), change).get(0))
+                                .toList());
+        assertThat(Outputs.of(Formats.json().keyed(), changes.get(0)).get(0).valueText())
+                .isEqualTo(Outputs.of(Formats.json(), changes.get(0)).get(0));
+    }
+
+    @Test
+    void theChangeTimeIsInMilliseconds() {
+        TestTable late =
+                TestTable.of("CREATE TABLE t (id INT)").at(Instant.ofEpochSecond(5, 6_700_000));
+
+        assertThat(Outputs.of(Formats.json(), late.insert(1)).get(0)).contains("\"op_ts\":5006,");
+    }
+
+    @Test
+    void numbersPrintAtEveryLength() {
+        TestTable numbers = TestTable.of("CREATE TABLE t (n BIGINT, d DECIMAL(30,8))");
+        for (long power = 1; power > 0 && power <= 1e18; power *= 10) {
+            for (long n : new long[] {power - 1, power, -power, Long.MAX_VALUE / power}) {
+                BigDecimal decimal = BigDecimal.valueOf(n, 8);
+                assertThat(numbers.row(n, decimal).toJson())
+                        .isEqualTo("{\"n\":" + n + ",\"d\":\"" + decimal.toPlainString() + "\"}");
+            }
+        }
     }
 }

@@ -270,4 +270,40 @@ class TypedFormatsTest {
         assertThat(Outputs.of(Formats.rowData(t.definition()).ignoreTruncate(), t.truncate()))
                 .isEmpty();
     }
+
+    @Test
+    void gettersReadTheirTypesAndAnInvalidDateAsNull() {
+        RowImage row =
+                TestTable.of(
+                                "CREATE TABLE t (d DATE, never DATE, at TIMESTAMP, span TIME, n TINYINT)")
+                        .row("2025-06-14", "0000-00-00", "2025-06-14 08:00", "-25:00", 1);
+
+        assertThat(row.getDate("d")).hasToString("2025-06-14");
+        assertThat(row.getDate("never")).isNull();
+        assertThat(row.getDateTime("d")).hasToString("2025-06-14T00:00");
+        assertThat(row.getInstant("at")).hasToString("2025-06-14T08:00:00Z");
+        assertThat(row.getDuration("span")).hasHours(-25);
+        assertThat(row.getDouble("n")).isEqualTo(1);
+        assertThat(row.getBoolean("n")).isTrue();
+    }
+
+    public static class Picky {
+        private int n;
+
+        public void setN(int n) {
+            throw new IllegalStateException("not " + n);
+        }
+    }
+
+    @Test
+    void aSetterThatThrowsIsNamedWithoutItsMessage() {
+        assertThatThrownBy(
+                        () ->
+                                Outputs.of(
+                                        Formats.pojo(Picky.class),
+                                        TestTable.of("CREATE TABLE t (n INT)").insert(987654)))
+                .isInstanceOf(ConversionException.class)
+                .hasMessageContainingAll("IllegalStateException", "Picky.setN")
+                .hasMessageNotContaining("987654");
+    }
 }

@@ -15,6 +15,7 @@ import io.cdckit.transform.Transforms;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.flink.api.common.functions.RichMapFunction;
@@ -50,6 +51,15 @@ class ChangesITCase {
         Collected<User> records = Collected.from(routed.records().rebalance());
         Collected<ConversionFailure> failures = Collected.from(routed.failures().rebalance());
 
+        Routed<DataChangeInfo> labelled =
+                Changes.tryTransform(
+                        changes,
+                        Transforms.builder()
+                                .mapLabels("shop.users", "id", Map.of(1, "one", 2, "two"))
+                                .build());
+        Collected<DataChangeInfo> labels = Collected.from(labelled.records());
+        Collected<ConversionFailure> unlabelled = Collected.from(labelled.failures());
+
         try (LocalJob job = LocalJob.start(env)) {
             job.awaitFinished();
         }
@@ -64,6 +74,10 @@ class ChangesITCase {
                         ConversionFailure::position,
                         f -> f.change().row().get("phone"))
                 .containsExactly(tuple("id", tooBig.position(), "****"));
+        assertThat(labels.list())
+                .map(change -> change.row().getString("id"))
+                .containsExactlyInAnyOrder("one", "two");
+        assertThat(unlabelled.list()).extracting(ConversionFailure::change).containsExactly(tooBig);
     }
 
     @Test
