@@ -21,7 +21,7 @@ import java.util.concurrent.Callable;
  * heap}.
  */
 record Arrival(Throughput throughput, long heapMegabytes) implements Serializable {
-    static final Duration LIMIT = Duration.ofMinutes(30);
+    private static final Duration LIMIT = Duration.ofMinutes(30);
 
     /**
      * The time from the first committed row of a table until each query has returned a row. The
@@ -56,7 +56,7 @@ record Arrival(Throughput throughput, long heapMegabytes) implements Serializabl
     }
 
     /** Leaves out the line that is logged for each dead letter. */
-    static void muteDeadLetters() {
+    private static void muteDeadLetters() {
         System.setProperty(
                 "org.slf4j.simpleLogger.log.io.cdckit.sinks.internal.writer.Batch", "error");
     }
@@ -76,7 +76,7 @@ record Arrival(Throughput throughput, long heapMegabytes) implements Serializabl
         }
     }
 
-    static boolean any(Statement statement, String query) throws SQLException {
+    private static boolean any(Statement statement, String query) throws SQLException {
         try (ResultSet result = statement.executeQuery(query)) {
             return result.next();
         }

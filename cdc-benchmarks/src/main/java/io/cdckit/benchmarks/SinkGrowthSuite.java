@@ -4,27 +4,19 @@ import static com.google.common.base.Preconditions.checkState;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Streams;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
-import io.cdckit.sinks.DeadLetters;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalServer;
 import io.cdckit.testkit.TestDatabase;
 import java.io.Serializable;
-import java.sql.Connection;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.Collector;
 
@@ -49,14 +41,7 @@ final class SinkGrowthSuite implements Suite {
                             new Load(
                                     "bytes in a BLOB and in a TEXT, inserted and updated",
                                     64 << 20,
-                                    SinkGrowthSuite::values),
-                    "sink-ddl",
-                            new Load(
-                                    "statements that add and drop columns of 20 tables, each with an insert after it",
-                                    10_000,
-                                    SinkGrowthSuite::ddl));
-    private static final String LETTERS = "sink-letters";
-    private static final int CLEAN_ROWS = 100_000;
+                                    SinkGrowthSuite::values));
     private static volatile long began;
     private static volatile long expected;
 
@@ -69,12 +54,12 @@ final class SinkGrowthSuite implements Suite {
 
     @Override
     public List<String> names() {
-        return Stream.concat(LOADS.keySet().stream(), Stream.of(LETTERS)).toList();
+        return List.copyOf(LOADS.keySet());
     }
 
     @Override
     public void run(Run run) throws Exception {
-        Arrival.muteDeadLetters();
+
         for (boolean mySql : new boolean[] {true, false}) {
             String suffix = mySql ? "" : "-postgres";
             try (LocalServer server = Arrival.target(mySql, "--max-allowed-packet=256M")) {
@@ -88,18 +73,6 @@ final class SinkGrowthSuite implements Suite {
                                 entry.getKey() + suffix,
                                 10 * usual / copy(run, server, load, run.scaled(load.large)));
                     }
-                }
-                if (run.wants(LETTERS)) {
-                    run.print(
-                            "%s: seconds to reject rows, write 100,000 others beside them, add a column, list and replay",
-                            LETTERS + suffix);
-                    List<Double> usual = letters(run, server, run.scaled(10_000));
-                    List<Double> large = letters(run, server, run.scaled(100_000));
-                    run.ratio(
-                            LETTERS + suffix,
-                            Streams.zip(usual.stream(), large.stream(), (a, b) -> 10 * a / b)
-                                    .min(Double::compare)
-                                    .orElseThrow());
                 }
             }
         }
@@ -135,10 +108,8 @@ final class SinkGrowthSuite implements Suite {
                                             change -> out.collect(Shop.logged(change, count[0]++)));
                         },
                         DataChangeInfo.typeInfo())
-                .sinkTo(
-                        Replicator.replica("shop", copy.database())
-                                .maxDeadLettersInARow(Integer.MAX_VALUE)
-                                .build());
+                .sinkTo(Replicator.replica("shop", copy.database()).build());
+
         return env;
     }
 
@@ -204,80 +175,5 @@ final class SinkGrowthSuite implements Suite {
             out.accept(DataChangeInfo.update(row, row.with("v", 1)));
         }
         return 2;
-    }
-
-    private static long ddl(int size, Consumer<DataChangeInfo> out) {
-        Shop shop = new Shop();
-        int tables = create(shop, 20, out).size();
-        for (int n = 0; n < size; n++) {
-            boolean adds = n / tables % 2 == 0;
-            Shop.Ddl altered =
-                    shop.run(
-                            "ALTER TABLE t"
-                                    + n % tables
-                                    + (adds ? " ADD w INT DEFAULT 7" : " DROP w"));
-            out.accept(altered.change());
-            out.accept(
-                    DataChangeInfo.insert(
-                            adds
-                                    ? RowImage.of(altered.after(), n, n, n)
-                                    : RowImage.of(altered.after(), n, n)));
-        }
-        return (size + tables - 1) / tables;
-    }
-
-    private static long rejections(int size, Consumer<DataChangeInfo> out) {
-        Shop shop = new Shop();
-        TableDefinition table = create(shop, 1, out).get(0);
-        for (int id = -size; id <= CLEAN_ROWS; id++) {
-            out.accept(DataChangeInfo.insert(RowImage.of(table, id, id)));
-        }
-        out.accept(shop.run("ALTER TABLE t0 ADD w INT DEFAULT 7").change());
-        return size + 1 + CLEAN_ROWS;
-    }
-
-    private static List<Double> letters(Run run, LocalServer server, int size) throws Exception {
-        TestDatabase copy = server.createDatabase("copy");
-        copy.execute("CREATE TABLE t0 (id INT PRIMARY KEY, v INT, CONSTRAINT good CHECK (v >= 0))");
-        DeadLetters letters = DeadLetters.in(copy.database()).job(copy.name());
-        List<Long> times = new ArrayList<>();
-        HeapWatch.restart();
-        try (LocalJob job = LocalJob.start(job(copy, size, SinkGrowthSuite::rejections));
-                Connection connection = copy.connect();
-                Statement statement = connection.createStatement()) {
-            for (int id : new int[] {0, CLEAN_ROWS}) {
-                job.await(
-                        "a row",
-                        Arrival.LIMIT,
-                        () -> Arrival.any(statement, "SELECT 1 FROM t0 WHERE id = " + id));
-                times.add(System.nanoTime());
-            }
-            job.client().getJobExecutionResult().get();
-        }
-        times.add(0, began);
-        times.add(System.nanoTime());
-        LongAdder listed = new LongAdder();
-        letters.forEach(letter -> listed.increment());
-        times.add(System.nanoTime());
-        copy.execute("ALTER TABLE t0 DROP CONSTRAINT good");
-        long written = letters.replay().written();
-        times.add(System.nanoTime());
-        checkState(
-                listed.sum() == size
-                        && written == size
-                        && copy.number("SELECT COUNT(*) FROM t0 WHERE w = 7") == expected,
-                "Rows are missing");
-
-        List<Double> seconds =
-                Streams.zip(times.stream(), times.stream().skip(1), (from, to) -> (to - from) / 1e9)
-                        .toList();
-        run.print(
-                "  %,12d%s %5d MB",
-                size,
-                seconds.stream()
-                        .map(step -> String.format(Locale.ROOT, " %7.2f s", step))
-                        .collect(joining()),
-                HeapWatch.megabytes());
-        return seconds;
     }
 }
