@@ -1,5 +1,6 @@
 package io.cdckit.entrances;
 
+import io.cdckit.model.SchemaAction;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.SchemaChange;
 import org.junit.jupiter.api.Tag;
@@ -123,9 +124,9 @@ class AgreementITCase {
                 .toList();
     }
 
-    /** The connector does not know the character set that a new column inherits. */
+    /** The connector gives no definition with a truncate, and no inherited character set. */
     private static List<?> ddl(SchemaChange change) {
-        TableDefinition after = change.after();
+        TableDefinition after = change.actions().contains(new SchemaAction.TruncateTable()) ? null : change.after();
         return List.of(
                 change.actions().stream().map(Object::getClass).toList(),
                 after == null ? List.of() : after.primaryKey(),
