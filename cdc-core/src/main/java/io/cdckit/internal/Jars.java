@@ -42,3 +42,4 @@ public final class Jars {
                 : source.getLocation().toString().replaceFirst(".*/([^/]+\\.jar)(!/)?$", "$1");
     }
 }
+

@@ -154,3 +154,4 @@ class ArchitectureTest {
                                 .isPresent());
     }
 }
+

@@ -219,3 +219,4 @@ final class Cluster implements AutoCloseable {
         jobManager.close();
     }
 }
+

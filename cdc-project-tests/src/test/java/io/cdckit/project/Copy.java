@@ -43,3 +43,4 @@ final class Copy implements AutoCloseable {
         target.close();
     }
 }
+

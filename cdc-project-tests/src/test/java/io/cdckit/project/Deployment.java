@@ -14,3 +14,4 @@ import org.junit.jupiter.api.Timeout;
 @Tag("long")
 @Timeout(value = 15, unit = TimeUnit.MINUTES)
 @interface Deployment {}
+

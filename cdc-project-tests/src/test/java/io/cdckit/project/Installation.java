@@ -134,3 +134,4 @@ final class Installation {
         }
     }
 }
+

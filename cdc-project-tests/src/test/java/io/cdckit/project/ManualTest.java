@@ -117,3 +117,4 @@ class ManualTest {
         return Checkout.ROOT.relativize(page);
     }
 }
+

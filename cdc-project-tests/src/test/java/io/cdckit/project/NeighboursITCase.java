@@ -58,3 +58,4 @@ class NeighboursITCase {
                 "--reader=" + reader);
     }
 }
+

@@ -114,3 +114,4 @@ class OneDependencyITCase {
         }
     }
 }
+

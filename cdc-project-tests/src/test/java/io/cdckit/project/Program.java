@@ -114,3 +114,4 @@ final class Program implements AutoCloseable {
         process.onExit().join();
     }
 }
+

@@ -76,3 +76,4 @@ final class Shop implements AutoCloseable {
         database.close();
     }
 }
+

@@ -77,3 +77,4 @@ record UserProject(Path directory) {
         return Files.readString(directory.resolve("target/classpath"));
     }
 }
+

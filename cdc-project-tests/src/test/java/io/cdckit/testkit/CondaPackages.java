@@ -14,3 +14,4 @@ public final class CondaPackages {
         return programs.installed(programs.userCache(), name, version, otherwise).getParent();
     }
 }
+
