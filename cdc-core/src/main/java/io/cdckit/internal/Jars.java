@@ -42,4 +42,3 @@ public final class Jars {
                 : source.getLocation().toString().replaceFirst(".*/([^/]+\\.jar)(!/)?$", "$1");
     }
 }
-

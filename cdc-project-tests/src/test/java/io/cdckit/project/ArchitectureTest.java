@@ -154,4 +154,3 @@ class ArchitectureTest {
                                 .isPresent());
     }
 }
-

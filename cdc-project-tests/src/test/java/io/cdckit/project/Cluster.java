@@ -219,4 +219,3 @@ final class Cluster implements AutoCloseable {
         jobManager.close();
     }
 }
-

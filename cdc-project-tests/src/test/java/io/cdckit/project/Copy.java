@@ -43,4 +43,3 @@ final class Copy implements AutoCloseable {
         target.close();
     }
 }
-

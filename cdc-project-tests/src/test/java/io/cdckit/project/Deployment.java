@@ -14,4 +14,3 @@ import org.junit.jupiter.api.Timeout;
 @Tag("long")
 @Timeout(value = 15, unit = TimeUnit.MINUTES)
 @interface Deployment {}
-

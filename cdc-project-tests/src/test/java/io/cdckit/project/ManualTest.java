@@ -117,4 +117,3 @@ class ManualTest {
         return Checkout.ROOT.relativize(page);
     }
 }
-

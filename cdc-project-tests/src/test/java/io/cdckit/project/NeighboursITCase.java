@@ -58,4 +58,3 @@ class NeighboursITCase {
                 "--reader=" + reader);
     }
 }
-

@@ -114,4 +114,3 @@ final class Program implements AutoCloseable {
         process.onExit().join();
     }
 }
-

@@ -76,4 +76,3 @@ final class Shop implements AutoCloseable {
         database.close();
     }
 }
-

@@ -77,4 +77,3 @@ record UserProject(Path directory) {
         return Files.readString(directory.resolve("target/classpath"));
     }
 }
-

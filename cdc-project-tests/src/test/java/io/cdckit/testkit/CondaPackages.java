@@ -14,4 +14,3 @@ public final class CondaPackages {
         return programs.installed(programs.userCache(), name, version, otherwise).getParent();
     }
 }
-
