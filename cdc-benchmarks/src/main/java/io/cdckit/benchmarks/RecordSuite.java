@@ -66,12 +66,12 @@ final class RecordSuite implements Suite {
     @Override
     public void run(Run run) throws Exception {
         capture();
-        Timer usual = new Timer(run, Shape.USUAL, 3, 3);
+        Timer usual = new Timer(run, Shape.USUAL, 3, 10);
         usual.compare("deserialize-json", List.of(JSON), STOCK_JSON, TUTORIAL_JSON);
         usual.compare("deserialize-model", List.of(MODEL), STOCK_ROW_DATA);
         usual.compare("deserialize-pojo", List.of(POJO), STOCK_JSON_THEN_JACKSON);
 
-        Timer mixed = new Timer(run, Shape.MIXED, 2, 6);
+        Timer mixed = new Timer(run, Shape.MIXED, 2, 20);
         if (run.wants("formats")) {
             mixed.table("formats", List.of(MODEL, Contender.ROW_DATA), STOCK_ROW_DATA);
             mixed.table("formats", List.of(POJO), STOCK_JSON_THEN_JACKSON);
