@@ -75,7 +75,9 @@ class ArchitectureTest {
                 .that(inModule(module))
                 .should()
                 .onlyDependOnClassesThat(
-                        OPEN_TO_ALL.or(inModule(module)).or(resideInAnyPackage(packages.split(" "))))
+                        OPEN_TO_ALL
+                                .or(inModule(module))
+                                .or(resideInAnyPackage(packages.split(" "))))
                 .check(project);
     }
 
@@ -141,7 +143,8 @@ class ArchitectureTest {
     private static boolean isVisible(HasModifiers member, JavaClass owner) {
         Set<JavaModifier> modifiers = member.getModifiers();
         return modifiers.contains(JavaModifier.PUBLIC)
-                || (modifiers.contains(JavaModifier.PROTECTED) && !owner.getModifiers().contains(JavaModifier.FINAL));
+                || (modifiers.contains(JavaModifier.PROTECTED)
+                        && !owner.getModifiers().contains(JavaModifier.FINAL));
     }
 
     private static DescribedPredicate<JavaClass> inModule(String module) {
@@ -150,7 +153,11 @@ class ArchitectureTest {
                 type ->
                         type.getBaseComponentType()
                                 .getSource()
-                                .filter(file -> file.getUri().toString().contains("/" + module + "/"))
+                                .filter(
+                                        file ->
+                                                file.getUri()
+                                                        .toString()
+                                                        .contains("/" + module + "/"))
                                 .isPresent());
     }
 }

@@ -30,7 +30,12 @@ class ClusterITCase {
             cluster.addTaskManagers(2);
             Object[] ordersJob = {jar, shop.url(), "orders"};
             Object[] copyJob = {
-                "-c", "com.example.CopyJob", jar, Shop.url(copy.source), Shop.url(copy.target), "copy"
+                "-c",
+                "com.example.CopyJob",
+                jar,
+                Shop.url(copy.source),
+                Shop.url(copy.target),
+                "copy"
             };
             shop.insert(29, 31);
             Cluster.Job orders = cluster.submit(Program.join("-p", 2, ordersJob));

@@ -73,7 +73,16 @@ final class Installation {
         Path installed = REPOSITORY.resolve("io/cdckit/sources.txt");
         if (!Files.exists(installed) || !Files.readString(installed).equals(sources)) {
             delete(installed.getParent());
-            maven(clone, Map.of(), "-Dquick", "-Ppublish", "-Dmaven.test.skip", "-pl", modules, "-am", "install")
+            maven(
+                            clone,
+                            Map.of(),
+                            "-Dquick",
+                            "-Ppublish",
+                            "-Dmaven.test.skip",
+                            "-pl",
+                            modules,
+                            "-am",
+                            "install")
                     .awaitSuccess();
             Files.writeString(installed, sources);
         }

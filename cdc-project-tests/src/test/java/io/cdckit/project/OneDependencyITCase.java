@@ -25,7 +25,10 @@ class OneDependencyITCase {
         UserProject project =
                 UserProject.named("one-dependency")
                         .relocated()
-                        .edit(OWN_SOURCE, "org.apache.flink.cdc", "io.cdckit.shaded.org.apache.flink.cdc")
+                        .edit(
+                                OWN_SOURCE,
+                                "org.apache.flink.cdc",
+                                "io.cdckit.shaded.org.apache.flink.cdc")
                         .build("compile");
         assertThat(project.jars()).noneMatch(jar -> jar.matches(".*(debezium|kafka|antlr).*"));
         printsChanges(project, "OwnSource");

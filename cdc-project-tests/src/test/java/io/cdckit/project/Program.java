@@ -102,7 +102,11 @@ final class Program implements AutoCloseable {
     private AssertionError failure(String what) throws IOException {
         String output = output();
         return new AssertionError(
-                what + ". " + log + " ends:\n" + output.substring(Math.max(0, output.length() - 6000)));
+                what
+                        + ". "
+                        + log
+                        + " ends:\n"
+                        + output.substring(Math.max(0, output.length() - 6000)));
     }
 
     /** Kills it and its children, as a crash would. */

@@ -55,7 +55,8 @@ record UserProject(Path directory) {
     /** Runs a main class as an IDE does. */
     Program run(String main, Object... arguments) throws Exception {
         String classPath = "target/classes" + File.pathSeparator + libraries();
-        return Program.java(directory, Map.of("CLASSPATH", classPath), Program.join(main, arguments));
+        return Program.java(
+                directory, Map.of("CLASSPATH", classPath), Program.join(main, arguments));
     }
 
     /** The names of the jars on its class path. */
