@@ -1,5 +1,7 @@
 package io.cdckit.source;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cdckit.connect.StartMode;
@@ -188,6 +190,31 @@ class SnapshotITCase {
         assertThat(kept.subList(truncate, kept.size()))
                 .filteredOn(change -> change.operation().isRow())
                 .hasSize(109_890);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TRUNCATE t", "DROP TABLE t; CREATE TABLE t (n INT)"})
+    void aKeylessTableThatWasEmptiedBeforeAFailureGetsNoRowTwice(String emptying) throws Exception {
+        db.execute("CREATE TABLE t (n INT); INSERT INTO t VALUES (0)");
+        AtomicBoolean failed = new AtomicBoolean();
+        recording
+                .restarting()
+                .set("execution.checkpointing.interval", "1 h")
+                .set("execution.checkpointing.min-pause", "1 h")
+                .hook(
+                        change -> {
+                            if (change.operation() == Operation.INSERT && !failed.getAndSet(true)) {
+                                db.execute("INSERT INTO t VALUES (2)");
+                                throw new IOException("A failure on purpose");
+                            }
+                        });
+        recording.start(source("*"), 1).awaitSnapshot();
+
+        db.execute(emptying, "INSERT INTO t VALUES (1)");
+
+        recording.await("the failure", failed::get);
+        recording.drain(db);
+        recording.assertExact(db);
     }
 
     @Test

@@ -51,6 +51,11 @@ final class Copies {
         return copies.isEmpty() && stale.isEmpty();
     }
 
+    /** Whether the log has yet to reach some chunk's point, even if its table has gone since. */
+    boolean anyAhead() {
+        return !catchUps.isEmpty();
+    }
+
     /** Null for a table that is whole and in step. */
     @Nullable TableCopy get(TableId table) {
         return copies.isEmpty() ? null : copies.get(table);

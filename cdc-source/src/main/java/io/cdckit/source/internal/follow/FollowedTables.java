@@ -250,8 +250,8 @@ final class FollowedTables {
                 return null;
             }
             follow(table);
-            copies.remove(table);
             catalog.put(create.definition());
+            startsEmpty(table);
             return change;
         }
         TableCopy copy = copies.get(table);
@@ -264,7 +264,7 @@ final class FollowedTables {
         }
         TableId name = nameAfter(named);
         if (first instanceof SchemaAction.TruncateTable && (copy == null || copy.started())) {
-            copies.remove(table); // The stream and the table are both empty, and so in step.
+            startsEmpty(table);
             return change;
         }
         if (!name.equals(table)) {
@@ -281,6 +281,20 @@ final class FollowedTables {
             copies.put(copy.renamed(name));
         }
         return change;
+    }
+
+    /**
+     * The stream and the table are both empty, and so in step. But a replica passes over a
+     * statement that a failed attempt sent, and may hold a chunk from later on. Up to that chunk's
+     * point it would get rows twice, which only a key makes harmless.
+     */
+    private void startsEmpty(TableId table) {
+        TableDefinition definition = catalog.get(table);
+        if (mayCopy && copies.anyAhead() && definition != null && definition.primaryKey().isEmpty()) {
+            awaitCopy(table, true);
+        } else {
+            copies.remove(table);
+        }
     }
 
     /**
