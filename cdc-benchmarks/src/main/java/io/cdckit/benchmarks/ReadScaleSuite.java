@@ -28,10 +28,10 @@ import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@link MySqlCdc} at a usual size and at ten times it, with a checkpoint every second. A job starts
- * on empty tables and stops. After the writes it is restored and reads the log, and a second job
- * takes a snapshot. The ratio is 10 times the small size's time over the large one's, so below 1 the
- * time grows faster than the work.
+ * {@link MySqlCdc} at a usual size and at ten times it, with a checkpoint every second. A job
+ * starts on empty tables and stops. After the writes it is restored and reads the log, and a second
+ * job takes a snapshot. The ratio is 10 times the small size's time over the large one's, so below
+ * 1 the time grows faster than the work.
  */
 final class ReadScaleSuite implements Suite {
     private static final int HEAP_SAMPLES = 4;
@@ -46,7 +46,10 @@ final class ReadScaleSuite implements Suite {
                     "ADD c VARCHAR(20) FIRST",
                     "DROP b");
 
-    /** The statements that create and fill tables, and how many changes the log and tables then hold. */
+    /**
+     * The statements that create and fill tables, and how many changes the log and tables then
+     * hold.
+     */
     private record Work(List<String> create, List<String> write, long logged, long rows) {}
 
     private record Scenario(String name, String unit, int large, IntFunction<Work> work) {}
@@ -56,7 +59,8 @@ final class ReadScaleSuite implements Suite {
                     new Scenario("read-scale-rows", "rows", 10_000_000, ReadScaleSuite::rows),
                     new Scenario("read-scale-tables", "tables", 2000, ReadScaleSuite::tables),
                     new Scenario("read-scale-columns", "columns", 1000, ReadScaleSuite::columns),
-                    new Scenario("read-scale-value", "KB in a value", 64 << 10, ReadScaleSuite::value),
+                    new Scenario(
+                            "read-scale-value", "KB in a value", 64 << 10, ReadScaleSuite::value),
                     new Scenario("read-scale-ddl", "DDL statements", 10_000, ReadScaleSuite::ddl));
 
     /** Counts one job's changes, and now and then measures the heap with the clock stopped. */
@@ -77,7 +81,12 @@ final class ReadScaleSuite implements Suite {
                 if (++seen % Math.max(1, expected / HEAP_SAMPLES) == 0) {
                     long before = System.nanoTime();
                     ManagementFactory.getMemoryMXBean().gc();
-                    heap = Math.max(heap, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+                    heap =
+                            Math.max(
+                                    heap,
+                                    ManagementFactory.getMemoryMXBean()
+                                            .getHeapMemoryUsage()
+                                            .getUsed());
                     paused += System.nanoTime() - before;
                 }
             } else if (!(change.mark() instanceof Mark.SnapshotFinished)) {
@@ -100,7 +109,9 @@ final class ReadScaleSuite implements Suite {
         int count = wanted < 10_000 ? wanted : wanted / 10_000 * 10_000;
         return new Work(
                 List.of("CREATE TABLE t (id INT PRIMARY KEY, n INT, note VARCHAR(40))"),
-                List.of("INSERT INTO t SELECT i, i % 1000, CONCAT('note ', i) FROM " + series(count)),
+                List.of(
+                        "INSERT INTO t SELECT i, i % 1000, CONCAT('note ', i) FROM "
+                                + series(count)),
                 count,
                 count);
     }
@@ -112,17 +123,25 @@ final class ReadScaleSuite implements Suite {
     private static Work tables(int count) {
         return new Work(
                 each(count, "CREATE TABLE # (" + Orders.COLUMNS + ")"),
-                each(count, "INSERT INTO # (id, customer_id, order_no, amount, quantity, created_at)"
-                        + " SELECT i, i, i, i, i, NOW() FROM numbers.n WHERE i < " + ROWS_PER_TABLE),
+                each(
+                        count,
+                        "INSERT INTO # (id, customer_id, order_no, amount, quantity, created_at)"
+                                + " SELECT i, i, i, i, i, NOW() FROM numbers.n WHERE i < "
+                                + ROWS_PER_TABLE),
                 (long) count * ROWS_PER_TABLE,
                 (long) count * ROWS_PER_TABLE);
     }
 
     private static Work columns(int count) {
-        String columns = IntStream.range(1, count).mapToObj(i -> ", c" + i + " INT").collect(joining());
+        String columns =
+                IntStream.range(1, count).mapToObj(i -> ", c" + i + " INT").collect(joining());
         return new Work(
                 List.of("CREATE TABLE t (id INT PRIMARY KEY" + columns + ")"),
-                List.of("INSERT INTO t SELECT i" + ", i".repeat(count - 1) + " FROM " + series(WIDE_ROWS)),
+                List.of(
+                        "INSERT INTO t SELECT i"
+                                + ", i".repeat(count - 1)
+                                + " FROM "
+                                + series(WIDE_ROWS)),
                 WIDE_ROWS,
                 WIDE_ROWS);
     }
@@ -131,7 +150,10 @@ final class ReadScaleSuite implements Suite {
         return new Work(
                 List.of("CREATE TABLE t (id INT PRIMARY KEY, v LONGBLOB)"),
                 IntStream.range(0, LARGE_VALUES)
-                        .mapToObj(i -> "INSERT INTO t VALUES (%s, REPEAT(RANDOM_BYTES(1024), %s))".formatted(i, kilobytes))
+                        .mapToObj(
+                                i ->
+                                        "INSERT INTO t VALUES (%s, REPEAT(RANDOM_BYTES(1024), %s))"
+                                                .formatted(i, kilobytes))
                         .toList(),
                 LARGE_VALUES,
                 LARGE_VALUES);
@@ -142,7 +164,8 @@ final class ReadScaleSuite implements Suite {
         int tables = Math.max(1, count / ALTERATIONS.size());
         List<String> write = new ArrayList<>();
         for (String alteration : ALTERATIONS) {
-            write.addAll(each(tables, "ALTER TABLE # " + alteration + "; INSERT INTO # () VALUES ()"));
+            write.addAll(
+                    each(tables, "ALTER TABLE # " + alteration + "; INSERT INTO # () VALUES ()"));
         }
         return new Work(
                 each(tables, "CREATE TABLE # (id INT AUTO_INCREMENT PRIMARY KEY)"),
@@ -170,7 +193,13 @@ final class ReadScaleSuite implements Suite {
                     double[] seconds = new double[2];
                     for (int i = 0; i < seconds.length; i++) {
                         int size = i == 0 ? large / 10 : large;
-                        seconds[i] = measure(run, server, savepoints, size + " " + scenario.unit(), scenario.work().apply(size));
+                        seconds[i] =
+                                measure(
+                                        run,
+                                        server,
+                                        savepoints,
+                                        size + " " + scenario.unit(),
+                                        scenario.work().apply(size));
                     }
                     run.ratio(scenario.name(), 10 * seconds[0] / seconds[1]);
                 }
@@ -181,8 +210,8 @@ final class ReadScaleSuite implements Suite {
     }
 
     /** Prints the figures of one size, and returns its time. */
-    private static double measure(Run run, LocalMySql server, Path savepoints, String label, Work work)
-            throws Exception {
+    private static double measure(
+            Run run, LocalMySql server, Path savepoints, String label, Work work) throws Exception {
         TestDatabase db = server.createDatabase("scale");
         db.execute(work.create().toArray(String[]::new));
         String state;
@@ -208,7 +237,8 @@ final class ReadScaleSuite implements Suite {
     }
 
     /** Starts a job, and waits for its changes. The time includes preflight and the job's start. */
-    private static LocalJob read(TestDatabase db, StartMode start, @Nullable String state, long changes)
+    private static LocalJob read(
+            TestDatabase db, StartMode start, @Nullable String state, long changes)
             throws Exception {
         Configuration settings = new Configuration();
         settings.setString("execution.checkpointing.interval", "1 s");

@@ -10,7 +10,8 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 /** The code of docs/exact-source.md. */
 class ExactSourcePage {
     DataStream<DataChangeInfo> read(StreamExecutionEnvironment env) {
-        Database shop = Database.at("jdbc:mysql://db:3306").user("cdc").passwordFromEnv("CDC_PASSWORD");
+        Database shop =
+                Database.at("jdbc:mysql://db:3306").user("cdc").passwordFromEnv("CDC_PASSWORD");
         Checkpoints.enable(env, "s3://state/orders");
         DataStream<DataChangeInfo> changes = MySqlCdc.from(shop).tables("shop.orders*").read(env);
         return changes;

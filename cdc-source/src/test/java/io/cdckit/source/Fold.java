@@ -1,6 +1,5 @@
 package io.cdckit.source;
 
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
@@ -25,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 
 /**
  * Folds a stream into tables. A strict fold ignores marks, and fails on a row that comes twice or a
@@ -284,7 +284,10 @@ final class Fold {
         }
         for (SchemaAction action : actions) {
             if (action instanceof SchemaAction.RenameColumn rename) {
-                followRename(change.table(), change.table(), column -> column.equals(rename.from()) ? rename.to() : column);
+                followRename(
+                        change.table(),
+                        change.table(),
+                        column -> column.equals(rename.from()) ? rename.to() : column);
             }
         }
         TableId name = change.table();
@@ -308,7 +311,8 @@ final class Fold {
                                     ? new ForeignKey(
                                             key.name(),
                                             key.columns(),
-                                            to, key.parentColumns().stream().map(column).toList(),
+                                            to,
+                                            key.parentColumns().stream().map(column).toList(),
                                             key.onDelete(),
                                             key.onUpdate())
                                     : key);

@@ -248,7 +248,12 @@ class LogITCase {
         db.execute("INSERT INTO votes VALUES ('Why?'), ('👍')");
         recording.drain(db);
 
-        assertThat(recording.rows()).containsExactly("INSERT votes Why?", "INSERT votes 👎", "INSERT votes Why?", "INSERT votes 👍");
+        assertThat(recording.rows())
+                .containsExactly(
+                        "INSERT votes Why?",
+                        "INSERT votes 👎",
+                        "INSERT votes Why?",
+                        "INSERT votes 👍");
     }
 
     @Test

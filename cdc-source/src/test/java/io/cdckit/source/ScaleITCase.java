@@ -51,7 +51,11 @@ class ScaleITCase {
 
     @BeforeAll
     static void startServer() {
-        server = LocalMySql.start("--innodb-buffer-pool-size=3G", "--innodb-redo-log-capacity=2G", "--max-allowed-packet=1G");
+        server =
+                LocalMySql.start(
+                        "--innodb-buffer-pool-size=3G",
+                        "--innodb-redo-log-capacity=2G",
+                        "--max-allowed-packet=1G");
     }
 
     @AfterAll
@@ -104,7 +108,8 @@ class ScaleITCase {
     void aRowThatTheHeapCannotHoldIsRefusedInTheSnapshot() throws Exception {
         db.execute(VALUES, fill("big", 1, "i, 0, " + VALUE));
 
-        assertThat(read(300, 1)).contains("Refused after 0 rows", db.name() + ".big", "Raise the heap");
+        assertThat(read(300, 1))
+                .contains("Refused after 0 rows", db.name() + ".big", "Raise the heap");
     }
 
     @ParameterizedTest
@@ -121,7 +126,11 @@ class ScaleITCase {
                         "INSERT INTO big VALUES (1, 0, 'small')",
                         "INSERT INTO big VALUES (2, 0, " + VALUE + ")");
 
-        assertThat(output).contains("Refused after 1 rows", "At binlog.", "A row of " + db.name() + ".big takes 64 MB");
+        assertThat(output)
+                .contains(
+                        "Refused after 1 rows",
+                        "At binlog.",
+                        "A row of " + db.name() + ".big takes 64 MB");
     }
 
     private String read(int heapMegabytes, long rows, String... statements) throws Exception {
@@ -139,7 +148,11 @@ class ScaleITCase {
                                 db.url(),
                                 Long.toString(rows)));
         command.addAll(List.of(statements));
-        Process job = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        Process job =
+                new ProcessBuilder(command)
+                        .redirectErrorStream(true)
+                        .redirectOutput(output.toFile())
+                        .start();
         try {
             job.waitFor();
         } finally {
@@ -150,18 +163,28 @@ class ScaleITCase {
 
     /** A row's number, and the length of its bytes. */
     private static long weight(RowImage row) {
-        return row == null ? 0 : (Integer) row.get(1) + (row.get(2) instanceof byte[] bytes ? bytes.length : 0);
+        return row == null
+                ? 0
+                : (Integer) row.get(1) + (row.get(2) instanceof byte[] bytes ? bytes.length : 0);
     }
 
-    /** Reads the tables, runs statements, and keeps a running sum until it has seen so many rows. */
+    /**
+     * Reads the tables, runs statements, and keeps a running sum until it has seen so many rows.
+     */
     public static void main(String[] arguments) {
         try {
-            follow(Database.at(arguments[0]), Long.parseLong(arguments[1]), List.of(arguments).subList(2, arguments.length));
+            follow(
+                    Database.at(arguments[0]),
+                    Long.parseLong(arguments[1]),
+                    List.of(arguments).subList(2, arguments.length));
             System.out.println(ROWS + " rows, sum " + SUM);
         } catch (CompletionException e) {
             Throwables.getCausalChain(e).stream()
                     .filter(SetupException.class::isInstance)
-                    .forEach(refusal -> System.out.println("Refused after " + ROWS + " rows: " + refusal));
+                    .forEach(
+                            refusal ->
+                                    System.out.println(
+                                            "Refused after " + ROWS + " rows: " + refusal));
             e.printStackTrace();
         } catch (Throwable e) {
             e.printStackTrace();
@@ -169,7 +192,8 @@ class ScaleITCase {
         System.exit(0);
     }
 
-    private static void follow(Database database, long rows, List<String> statements) throws Exception {
+    private static void follow(Database database, long rows, List<String> statements)
+            throws Exception {
         Configuration settings = new Configuration();
         settings.setString("pipeline.object-reuse", "true");
         StreamExecutionEnvironment env = LocalJob.environment(2, settings);

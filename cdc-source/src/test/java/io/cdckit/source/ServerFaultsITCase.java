@@ -63,7 +63,7 @@ class ServerFaultsITCase {
                 "GRANT SELECT ON " + db.name() + ".* TO cdc",
                 "CREATE TABLE t (id INT PRIMARY KEY, v INT)",
                 fill("t", 1000, "i, 0"),
- "CREATE TABLE volatile_rows (id INT) ENGINE MEMORY");
+                "CREATE TABLE volatile_rows (id INT) ENGINE MEMORY");
         Database account =
                 Database.at(server.url())
                         .user("cdc")

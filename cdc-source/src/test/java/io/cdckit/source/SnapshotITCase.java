@@ -1,7 +1,5 @@
 package io.cdckit.source;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cdckit.connect.StartMode;
@@ -23,6 +21,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SnapshotITCase {
     private final TestDatabase db = LocalMySql.shared().createDatabase("snapshot");
@@ -106,13 +106,19 @@ class SnapshotITCase {
 
     @Test
     void theRateLimitAlsoHoldsForACopyThatStartsLater() throws Exception {
-        db.execute("CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE outside LIKE t", fill("outside", 300, "i"));
+        db.execute(
+                "CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE outside LIKE t",
+                fill("outside", 300, "i"));
         recording.start(source("t*").chunkRows(100).snapshotRowsPerSecond(200), 1).awaitSnapshot();
         db.execute("DO SLEEP(1); RENAME TABLE outside TO taken");
 
         recording.await("the copy", () -> count(Operation.SNAPSHOT) == 300);
 
-        var times = recording.all().stream().filter(change -> change.operation().isRow()).mapToLong(DataChangeInfo::readTimeMillis).summaryStatistics();
+        var times =
+                recording.all().stream()
+                        .filter(change -> change.operation().isRow())
+                        .mapToLong(DataChangeInfo::readTimeMillis)
+                        .summaryStatistics();
         assertThat(times.getMax() - times.getMin()).isGreaterThan(500);
     }
 
@@ -251,7 +257,9 @@ class SnapshotITCase {
     @Test
     void tablesThatOnlyAFailedAttemptCopiedDoNotStayInAReplica() throws Exception {
         for (String table : List.of("old", "dropped", "renamed", "swapped")) {
-            db.execute("CREATE TABLE %s (v VARCHAR(9) PRIMARY KEY); INSERT INTO %1$s VALUES ('%1$s')".formatted(table));
+            db.execute(
+                    "CREATE TABLE %s (v VARCHAR(9) PRIMARY KEY); INSERT INTO %1$s VALUES ('%1$s')"
+                            .formatted(table));
         }
         recording.start(source("old"), 1).awaitSnapshot();
         recording.stop(savepoints);

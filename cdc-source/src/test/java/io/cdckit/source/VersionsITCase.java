@@ -1,6 +1,5 @@
 package io.cdckit.source;
 
-import org.junit.jupiter.api.Test;
 import io.cdckit.testkit.CaseFile;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
@@ -8,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

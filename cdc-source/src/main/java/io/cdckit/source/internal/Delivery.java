@@ -1,8 +1,7 @@
 package io.cdckit.source.internal;
 
-import java.util.Collections;
 import io.cdckit.model.DataChangeInfo;
-import io.cdckit.source.internal.copy.Chunk;
+import java.util.Collections;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,6 @@
 package io.cdckit.source.internal;
 
-import io.cdckit.connect.StartMode;
 import io.cdckit.connect.internal.ChangeSource;
-import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.ReadProgress;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.model.DataChangeInfo;
@@ -52,7 +50,8 @@ public record ExactSource(
     }
 
     private long createdSecond(String file) throws IOException {
-        try (SourceServer server = new SourceServer(settings.database(), settings.serverIds().first())) {
+        try (SourceServer server =
+                new SourceServer(settings.database(), settings.serverIds().first())) {
             return StartingPoint.createdSecond(server, file);
         } catch (SQLException e) {
             throw new IOException(e.getMessage(), e);

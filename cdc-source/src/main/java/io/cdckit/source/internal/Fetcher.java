@@ -1,6 +1,5 @@
 package io.cdckit.source.internal;
 
-import java.util.concurrent.CountDownLatch;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
@@ -13,12 +12,12 @@ import io.cdckit.source.internal.follow.LogState;
 import io.cdckit.source.internal.follow.TableCopy;
 import io.cdckit.source.internal.server.Reconnector;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
@@ -28,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class Fetcher {
     private static final long IDLE_SECONDS = 5;
 
- /** Nothing more is read while larger changes than this wait to be emitted. */
- private static final long QUEUED_BYTES = 8 << 20;
+    /** Nothing more is read while larger changes than this wait to be emitted. */
+    private static final long QUEUED_BYTES = 8 << 20;
 
     private final ExactSource source;
     private final Pace pace;
@@ -120,7 +119,8 @@ final class Fetcher {
                                                 : Optional.<Chunk>empty())
                         .orElse(null);
         if (chunk == null) {
-            return Delivery.ending(new Split.Done(split.id(), new TableCopy.Range(split.upTo(), false, null)));
+            return Delivery.ending(
+                    new Split.Done(split.id(), new TableCopy.Range(split.upTo(), false, null)));
         }
         // A table that is one chunk, as any with no key is, can simply be replaced by each attempt.
         boolean whole = split.after() == null && split.upTo() == null;
@@ -137,7 +137,9 @@ final class Fetcher {
                 new Split.Done(
                         split.id(),
                         new TableCopy.Range(split.upTo(), true, chunk.point().offset())),
-                0, chunk::close, true);
+                0,
+                chunk::close,
+                true);
     }
 
     /** Whether checkpoints should not have to wait for all of it. */
@@ -187,17 +189,22 @@ final class Fetcher {
                         }
                         return this;
                     });
-            deliver(
-                    Delivery.ending(new Split.Log(state)));
+            deliver(Delivery.ending(new Split.Log(state)));
         }
 
         @Override
-        public void changes(List<DataChangeInfo> changes, long bytes, LogState after, long commitMicros)
+        public void changes(
+                List<DataChangeInfo> changes, long bytes, LogState after, long commitMicros)
                 throws InterruptedException {
             CountDownLatch out = new CountDownLatch(1);
             deliver(
                     new Delivery(
-                            changes.iterator(), null, reached(after), commitMicros, out::countDown, false));
+                            changes.iterator(),
+                            null,
+                            reached(after),
+                            commitMicros,
+                            out::countDown,
+                            false));
             if (bytes > QUEUED_BYTES) {
                 out.await();
             }
@@ -216,7 +223,9 @@ final class Fetcher {
                             CopyChanges.rows(opening, chunk),
                             during,
                             reached(after),
-                            0, chunk::close, false));
+                            0,
+                            chunk::close,
+                            false));
         }
 
         private Split reached(LogState after) {

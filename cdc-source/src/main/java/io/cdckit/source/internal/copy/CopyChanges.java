@@ -1,7 +1,7 @@
 package io.cdckit.source.internal.copy;
 
-import io.cdckit.connect.internal.Announcement;
 import com.google.common.collect.Iterators;
+import io.cdckit.connect.internal.Announcement;
 import io.cdckit.ddl.MySqlText;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Mark;
@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The changes that carry a copy of a table. None has a position. */
 public final class CopyChanges {
@@ -61,7 +60,9 @@ public final class CopyChanges {
 
     private static DataChangeInfo truncate(TableDefinition table) {
         String sql = "TRUNCATE TABLE " + MySqlText.name(table.id());
-        SchemaChange change = new SchemaChange(sql, List.of(new SchemaAction.TruncateTable()), table, table, null);
+        SchemaChange change =
+                new SchemaChange(
+                        sql, List.of(new SchemaAction.TruncateTable()), table, table, null);
         return DataChangeInfo.ddl(table.id(), change).at(null, null, Instant.now());
     }
 }

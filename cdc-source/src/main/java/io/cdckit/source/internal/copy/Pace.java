@@ -44,7 +44,6 @@ public final class Pace {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
         }
-        
     }
 
     /** Counts a row. Only a table that cannot be cut up waits here, inside its transaction. */

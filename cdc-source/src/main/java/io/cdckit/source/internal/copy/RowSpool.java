@@ -1,10 +1,10 @@
 package io.cdckit.source.internal.copy;
 
-import io.cdckit.source.internal.log.RowLimit;
-import io.cdckit.connect.SetupException;
 import com.google.common.collect.AbstractIterator;
+import io.cdckit.connect.SetupException;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
+import io.cdckit.source.internal.log.RowLimit;
 import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -103,7 +103,8 @@ final class RowSpool implements Closeable {
             }
             DataOutputStream out = new DataOutputStream(Channels.newOutputStream(file));
             out.writeInt(block.position());
-            // A channel copies all that it is given at once to direct memory, of which Flink has little.
+            // A channel copies all that it is given at once to direct memory, of which Flink has
+            // little.
             for (int at = 0; at < block.position(); at += BLOCK) {
                 out.write(block.array(), at, Math.min(BLOCK, block.position() - at));
             }

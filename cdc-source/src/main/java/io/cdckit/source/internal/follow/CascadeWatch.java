@@ -38,7 +38,7 @@ final class CascadeWatch {
     private final boolean active;
     private final Map<TableId, TableDefinition> uncaptured = new HashMap<>();
     private final Set<TableId> asked = new HashSet<>();
- private @Nullable Cascades cascades;
+    private @Nullable Cascades cascades;
 
     CascadeWatch(SourceServer server, FollowedTables tables, boolean mayCopy) throws SQLException {
         this.server = server;

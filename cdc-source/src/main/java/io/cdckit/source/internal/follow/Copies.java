@@ -1,11 +1,8 @@
 package io.cdckit.source.internal.follow;
 
-import io.cdckit.model.TableDefinition;
-import java.util.Comparator;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.RowKey;
+import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.source.internal.copy.ChunkKey;
 import io.cdckit.source.internal.follow.TableCopy.Range;
@@ -15,12 +12,15 @@ import io.cdckit.source.internal.server.SourceServer;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -86,8 +86,8 @@ final class Copies {
     void remove(TableId table) {
         copyList = null;
         copies.remove(table);
- sieves.remove(table);
- forgetStale(table);
+        sieves.remove(table);
+        forgetStale(table);
     }
 
     /** Notes that rows of the table changed unseen. Says whether that is news. */
@@ -138,7 +138,9 @@ final class Copies {
         if (images.isEmpty()) {
             return rows;
         }
-        Sieve sieve = sieves.computeIfAbsent(copy.table(), table -> sieve(copy, images.get(0).definition()));
+        Sieve sieve =
+                sieves.computeIfAbsent(
+                        copy.table(), table -> sieve(copy, images.get(0).definition()));
         int[] places = sieve.key().locateRows(server, images, sieve.bounds());
         int inStep = copy.ranges().get(0).inStep() ? 0 : 1;
         List<Row> sifted = new ArrayList<>(rows.size());

@@ -1,13 +1,11 @@
 package io.cdckit.source.internal.follow;
 
-import io.cdckit.source.internal.log.RowDecoder.Row;
-import io.cdckit.ddl.MySqlText;
-import java.util.LinkedHashMap;
 import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import io.cdckit.connect.TablePattern;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.ddl.Catalog;
+import io.cdckit.ddl.MySqlText;
 import io.cdckit.ddl.TableChange;
 import io.cdckit.model.SchemaAction;
 import io.cdckit.model.SchemaChange;
@@ -17,6 +15,7 @@ import io.cdckit.source.internal.copy.ChunkKey;
 import io.cdckit.source.internal.log.LogFault;
 import io.cdckit.source.internal.log.LogOffset;
 import io.cdckit.source.internal.log.LoggedStatement;
+import io.cdckit.source.internal.log.RowDecoder.Row;
 import io.cdckit.source.internal.log.TableMap;
 import io.cdckit.source.internal.server.DdlHistory;
 import io.cdckit.source.internal.server.SourceServer;
@@ -25,6 +24,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,7 @@ final class FollowedTables {
     private final Set<TableId> followed;
     private final Copies copies;
     private final DdlHistory history;
- private final LostLabels labels;
+    private final LostLabels labels;
     private final Map<TableId, TableDefinition> derived = new HashMap<>();
     private @Nullable List<TableId> followedList;
 
@@ -57,7 +57,7 @@ final class FollowedTables {
         this.followed = new LinkedHashSet<>(state.followed());
         this.copies = new Copies(state);
         this.history = new DdlHistory(server);
- this.labels = new LostLabels(server);
+        this.labels = new LostLabels(server);
     }
 
     /** Lets go of tables that have left the pattern, and plans a copy of those that joined it. */
@@ -275,7 +275,9 @@ final class FollowedTables {
         if (spoils(change, copy)
                 || (mayCopy && (!known || UnloggedChanges.follow(change, sqlMode)))) {
             awaitCopy(name, known);
-            return known ? withCopyAgain(change) : name.equals(table) ? null : vacated(table, change);
+            return known
+                    ? withCopyAgain(change)
+                    : name.equals(table) ? null : vacated(table, change);
         }
         if (copy != null) {
             copies.put(copy.renamed(name));
@@ -290,7 +292,10 @@ final class FollowedTables {
      */
     private void startsEmpty(TableId table) {
         TableDefinition definition = catalog.get(table);
-        if (mayCopy && copies.anyAhead() && definition != null && definition.primaryKey().isEmpty()) {
+        if (mayCopy
+                && copies.anyAhead()
+                && definition != null
+                && definition.primaryKey().isEmpty()) {
             awaitCopy(table, true);
         } else {
             copies.remove(table);

@@ -39,7 +39,10 @@ public final class LogFollower implements Closeable {
 
     /** Takes what the follower has read. It may block. */
     public interface Output {
-        /** Changes, about how large they are, and the commit time up to which the log has been read, or 0. */
+        /**
+         * Changes, about how large they are, and the commit time up to which the log has been read,
+         * or 0.
+         */
         void changes(List<DataChangeInfo> changes, long bytes, LogState after, long commitMicros)
                 throws InterruptedException;
 
@@ -68,7 +71,7 @@ public final class LogFollower implements Closeable {
     private int batchTransactions;
     private long commitMicros;
     private boolean snapshotFinished;
- private boolean midStatement;
+    private boolean midStatement;
     private LogState.@Nullable Partial partial;
     private LogState.@Nullable Tables beforeStatement;
     private @Nullable LogOffset delivered;

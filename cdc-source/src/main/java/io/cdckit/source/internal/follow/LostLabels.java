@@ -1,6 +1,5 @@
 package io.cdckit.source.internal.follow;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.MapMaker;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,7 +90,10 @@ final class LostLabels {
                 RowImage after = row.after();
                 if (after != null && after.get(column) instanceof String value) {
                     // A log with full metadata gives the real label, which the definition lacks.
-                    Stream.of(type.name() == MySqlType.SET ? value.split(",") : new String[] {value})
+                    Stream.of(
+                                    type.name() == MySqlType.SET
+                                            ? value.split(",")
+                                            : new String[] {value})
                             .filter(text -> !text.isEmpty())
                             .filter(text -> text.contains("?") || !type.labels().contains(text))
                             .forEach(text -> found.add(new Label(column, text)));

@@ -32,7 +32,7 @@ final class OpenTransaction {
     private long sent;
     private long ordinal;
     private long heldBytes;
- private long lastRowBytes;
+    private long lastRowBytes;
 
     /** Changes below an ordinal were sent before a restart. */
     OpenTransaction(Step.Begin begin, long sent) {
@@ -98,9 +98,16 @@ final class OpenTransaction {
     void add(Map<Integer, TableChange> changes, long startMicros) {
         long micros = Math.min(startMicros, begin.commitMicros());
         if (ordinal >= sent) {
-            changes.forEach((i, change) -> held.add(
-                    DataChangeInfo.ddl(change.table(), change.change())
-                            .with(null, position(ordinal + i), micros, readMillis, 0)));
+            changes.forEach(
+                    (i, change) ->
+                            held.add(
+                                    DataChangeInfo.ddl(change.table(), change.change())
+                                            .with(
+                                                    null,
+                                                    position(ordinal + i),
+                                                    micros,
+                                                    readMillis,
+                                                    0)));
         }
         ordinal++;
     }

@@ -39,7 +39,9 @@ final class EventReader implements Closeable {
             long serverId,
             long size,
             long endOffset,
-            int flags, ByteReader body, int cut) {}
+            int flags,
+            ByteReader body,
+            int cut) {}
 
     private final InputStream in;
     private final CRC32 crc = new CRC32();
@@ -155,8 +157,9 @@ final class EventReader implements Closeable {
                 field(9),
                 endOffset,
                 header[17] & 0xFF,
-                new ByteReader(buffer, 0, length), cut);
- }
+                new ByteReader(buffer, 0, length),
+                cut);
+    }
 
     private long field(int offset) {
         return new ByteReader(header, offset, HEADER).littleEndian(4);

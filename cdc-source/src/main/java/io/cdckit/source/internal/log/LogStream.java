@@ -55,8 +55,6 @@ public final class LogStream implements Closeable {
         this.searchesBack = searchesBack;
     }
 
-    
-
     /** The start of the open transaction, or else the end of what has been read. */
     public LogOffset offset() {
         return reader.boundary();

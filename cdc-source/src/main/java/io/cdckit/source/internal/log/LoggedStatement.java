@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 public record LoggedStatement(
         byte[] sql,
         String database,
-        boolean inTransaction, boolean changesRows, boolean atomic,
+        boolean inTransaction,
+        boolean changesRows,
+        boolean atomic,
         long startMicros,
         long sqlMode,
         int clientCollation,
@@ -69,7 +71,10 @@ public record LoggedStatement(
                 inTransaction && !start.equals("CREATE ") && !start.startsWith("DROP ");
         return new LoggedStatement(
                 sql,
-                database, inTransaction, changesRows, atomic,
+                database,
+                inTransaction,
+                changesRows,
+                atomic,
                 seconds * 1_000_000 + micros,
                 sqlMode,
                 client,

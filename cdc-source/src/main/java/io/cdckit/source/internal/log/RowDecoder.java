@@ -59,8 +59,8 @@ public final class RowDecoder {
     /** The event's rows, in order. */
     public List<Row> decode(RowsEvent event) {
         if (event.tooLarge()) {
- throw new LogFault(RowLimit.refusal(definition.id(), event.size()));
- } else if (event.partialJson()) {
+            throw new LogFault(RowLimit.refusal(definition.id(), event.size()));
+        } else if (event.partialJson()) {
             throw fault(
                     "were logged as partial JSON updates. Set binlog_row_value_options to '' on the"
                             + " server and in every connection.");

@@ -10,7 +10,10 @@ public final class RowLimit {
     public static final long BYTES = Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP;
 
     /** What to do about a larger one. */
-    public static final String FIX = "Raise the heap to over " + SHARE_OF_HEAP + " times the largest row, counting both images of an update, and restore the job.";
+    public static final String FIX =
+            "Raise the heap to over "
+                    + SHARE_OF_HEAP
+                    + " times the largest row, counting both images of an update, and restore the job.";
 
     private RowLimit() {}
 

@@ -11,16 +11,21 @@ public final class RowsEvent implements Step {
     private final int flags;
     private final boolean partialJson;
     private final ByteReader body;
- private final int cut;
+    private final int cut;
 
     RowsEvent(
-            TableMap table, Operation operation, int flags, boolean partialJson, ByteReader body, int cut) {
+            TableMap table,
+            Operation operation,
+            int flags,
+            boolean partialJson,
+            ByteReader body,
+            int cut) {
         this.table = table;
         this.operation = operation;
         this.flags = flags;
         this.partialJson = partialJson;
         this.body = body;
- this.cut = cut;
+        this.cut = cut;
     }
 
     /** The table and its layout. */
@@ -53,11 +58,11 @@ public final class RowsEvent implements Step {
     }
 
     /** Whether it is over the {@link RowLimit}, so that its rows were not kept. */
- boolean tooLarge() {
- return cut > 0;
- }
+    boolean tooLarge() {
+        return cut > 0;
+    }
 
- boolean partialJson() {
+    boolean partialJson() {
         return partialJson;
     }
 

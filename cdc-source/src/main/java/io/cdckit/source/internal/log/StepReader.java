@@ -288,7 +288,10 @@ final class StepReader implements Closeable {
     private @Nullable Step query(Event event) {
         requireTransaction();
         if (event.cut() > 0) {
-            throw new LogFault("A statement of " + (event.size() >> 20) + " MB is too large for this JVM. Raise its heap.");
+            throw new LogFault(
+                    "A statement of "
+                            + (event.size() >> 20)
+                            + " MB is too large for this JVM. Raise its heap.");
         }
         ByteReader body = event.body();
         body.take(8);
@@ -356,7 +359,8 @@ final class StepReader implements Closeable {
         if (table == null) {
             throw LogFault.damaged("rows come with no table map");
         }
-        return new RowsEvent(table, operation, flags, event.type() == PARTIAL_UPDATE_ROWS, body, event.cut());
+        return new RowsEvent(
+                table, operation, flags, event.type() == PARTIAL_UPDATE_ROWS, body, event.cut());
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.cdckit.source.internal.server;
 
-import io.cdckit.ddl.MySqlText;
 import com.google.common.collect.MapMaker;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SetupException;
@@ -8,6 +7,7 @@ import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.ddl.DdlSession;
 import io.cdckit.ddl.Definitions;
+import io.cdckit.ddl.MySqlText;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.source.internal.log.Collations;
@@ -68,8 +68,8 @@ public final class SourceServer implements LogStream.Files, Closeable {
     private final boolean commitsInOrder;
     private @Nullable Collations collations;
     private @Nullable DdlSession ddlSession;
- private @Nullable TableDefinition lastHeld;
- private String lastText = "";
+    private @Nullable TableDefinition lastHeld;
+    private String lastText = "";
 
     public SourceServer(Database database, int replicaId) throws SQLException {
         this.database = database;

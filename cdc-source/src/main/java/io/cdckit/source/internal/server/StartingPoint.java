@@ -1,10 +1,9 @@
 package io.cdckit.source.internal.server;
 
-import io.cdckit.connect.internal.LogFiles;
-import com.google.common.collect.Lists;
 import io.cdckit.connect.SetupException;
 import io.cdckit.connect.StartMode;
 import io.cdckit.connect.TablePattern;
+import io.cdckit.connect.internal.LogFiles;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.ddl.Catalog;
 import io.cdckit.model.TableDefinition;
@@ -20,7 +19,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a new job starts in the log, and the tables as they were there.
