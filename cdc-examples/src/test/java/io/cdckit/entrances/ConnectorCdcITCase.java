@@ -197,7 +197,7 @@ class ConnectorCdcITCase {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "BIGINT UNSIGNED | id * 3 + 9223372036854775000",
+                "BIGINT UNSIGNED | CAST(id * 3 AS UNSIGNED) + 9223372036854775000",
                 "DECIMAL(12, 2) | id / 4",
                 "DATETIME | '2025-01-01' + INTERVAL id MINUTE",
                 "BINARY(16) | UNHEX(MD5(id))",
