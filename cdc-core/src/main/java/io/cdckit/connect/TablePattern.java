@@ -170,6 +170,16 @@ public final class TablePattern implements Serializable {
                 .collect(Collectors.joining("|", "(?s-i:" + excluded + "(?:", "))"));
     }
 
+    /**
+     * Like {@link #tableRegex()}, for the copies that gh-ost and pt-online-schema-change swap in.
+     */
+    @Internal
+    public String shadowRegex() {
+        return globs(false)
+                .map(glob -> glob.databaseRegex() + "\\._+" + glob.table.regex + "_(?:gho|new)")
+                .collect(Collectors.joining("|", "(?s-i:", ")"));
+    }
+
     private Stream<Glob> globs(boolean excluding) {
         return globs.stream().filter(glob -> glob.excludes == excluding);
     }

@@ -93,7 +93,7 @@ final class ChangeReader {
     private @Nullable RowRecords rows(SourceRecord record) {
         Schema schema = record.valueSchema();
         RowRecords rows = tables.get(schema);
-        if (rows == null && RowRecords.accepts(schema)) {
+        if (rows == null && RowRecords.accepts(schema) && !schemaRecords.isShadow(record)) {
             rows = new RowRecords(record);
             tables.put(schema, rows);
         }

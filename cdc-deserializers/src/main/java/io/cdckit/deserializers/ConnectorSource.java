@@ -25,6 +25,7 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
 import org.apache.flink.cdc.connectors.mysql.source.assigners.state.BinlogPendingSplitsState;
 import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsState;
 import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsStateSerializer;
@@ -61,8 +62,12 @@ record ConnectorSource(ConnectorSetup setup, boolean hidesColumns)
         }
         IdleRest rest = IdleRest.create();
         LogSchemas schemas = new LogSchemas(records);
+        // The connector's state holds the definitions of listed tables only, and a restored job
+        // needs that of a shadow table when it is swapped in. Its rows are passed over.
         MySqlSource<DataChangeInfo> connector =
-                connector(settings.start(), rest.debeziumProperties(), schemas);
+                connector(settings.start(), rest.debeziumProperties(), schemas)
+                        .tableList(settings.tables().tableRegex(), settings.tables().shadowRegex())
+                        .build();
         schemas.readWith(connector.getConfigFactory().createConfig(context.getIndexOfSubtask()));
         return new ConnectorReader(
                 connector.createReader(context), records, schemas, rest, settings, progress);
@@ -101,10 +106,10 @@ record ConnectorSource(ConnectorSetup setup, boolean hidesColumns)
     }
 
     private MySqlSource<DataChangeInfo> forEnumerator(StartMode start) {
-        return connector(start, Map.of(), CdcDeserializer.model());
+        return connector(start, Map.of(), CdcDeserializer.model()).build();
     }
 
-    private MySqlSource<DataChangeInfo> connector(
+    private MySqlSourceBuilder<DataChangeInfo> connector(
             StartMode start,
             Map<String, String> debezium,
             DebeziumDeserializationSchema<DataChangeInfo> deserializer) {
@@ -112,8 +117,7 @@ record ConnectorSource(ConnectorSetup setup, boolean hidesColumns)
         properties.putAll(debezium);
         return setup.<DataChangeInfo>builder(start, properties)
                 .heartbeatInterval(HEARTBEAT_RECORDS, true)
-                .deserializer(deserializer)
-                .build();
+                .deserializer(deserializer);
     }
 
     @Override

@@ -66,6 +66,13 @@ final class SchemaRecords {
                         .withGeneratedPrimaryKeys(false);
     }
 
+    /** Whether a row is of a shadow table that the connector follows only for its definition. */
+    boolean isShadow(SourceRecord row) {
+        Struct source = ((Struct) row.value()).getStruct("source");
+        String table = source.getString("table");
+        return table.startsWith("_") && !captured.test(new TableId(source.getString("db"), table));
+    }
+
     static boolean accepts(Schema value) {
         return value.type() == Schema.Type.STRUCT && value.field("historyRecord") != null;
     }

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("long")
 class OnlineSchemaChangeITCase {
     private static final int ROWS = 3_000;
+    private static final int TRIGGERS = 3;
     private static final int DEADLOCK = 1213;
 
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
@@ -25,7 +26,7 @@ class OnlineSchemaChangeITCase {
 
     /** With {@code *} the shadow table is captured too. */
     @ParameterizedTest
-    @CsvSource({"true, orders", "true, *", "false, orders", "false, *"})
+    @CsvSource({"false, orders", "true, orders", "false, *", "true, *"})
     void theReplicasFollow(boolean exact, String tables) throws Exception {
         try (Rig rig = new Rig(exact, tables, directory)) {
             rig.shop.execute(
@@ -39,17 +40,16 @@ class OnlineSchemaChangeITCase {
             rig.drain();
             alterWhileWriting(
                     rig,
-                    "ADD c_money DECIMAL(8,2) NOT NULL DEFAULT 1.50 AFTER id, MODIFY a_name VARCHAR(90)");
+                    "ADD c_money DECIMAL(8,2) NOT NULL DEFAULT 1.50 AFTER id, MODIFY a_name VARCHAR(90)",
+                    false);
             rig.assertReplicasEqual();
-            alterWhileWriting(rig, "DROP b_int");
-            rig.killJob();
-            rig.startJob();
+            alterWhileWriting(rig, "DROP b_int", true);
             rig.shop.execute("UPDATE orders SET c_money = 2 WHERE id < 50");
             rig.assertReplicasEqual();
         }
     }
 
-    private static void alterWhileWriting(Rig rig, String change) throws Exception {
+    private static void alterWhileWriting(Rig rig, String change, boolean crash) throws Exception {
         Process tool =
                 new ProcessBuilder(
                                 "pt-online-schema-change",
@@ -57,12 +57,15 @@ class OnlineSchemaChangeITCase {
                                 "--no-version-check",
                                 "--recursion-method=none",
                                 "--chunk-size=300",
-                                "--sleep=0.1",
+                                "--sleep=0.2",
                                 "--alter=" + change,
                                 "h=127.0.0.1,P=%d,u=root,D=%s,t=orders"
                                         .formatted(rig.source.port(), rig.shop.name()))
                         .redirectErrorStream(true)
                         .start();
+        if (crash) {
+            crashBeforeTheSwap(rig, tool);
+        }
         Random random = new Random(1);
         try (Connection connection = rig.shop.connect();
                 Statement sql = connection.createStatement()) {
@@ -86,5 +89,25 @@ class OnlineSchemaChangeITCase {
         }
         assertThat(new String(tool.getInputStream().readAllBytes(), UTF_8))
                 .contains("Successfully altered");
+    }
+
+    /** The job is restored from a checkpoint that came after the shadow table was made. */
+    private static void crashBeforeTheSwap(Rig rig, Process tool) throws Exception {
+        while (tool.isAlive() && rig.shop.query("SHOW TRIGGERS").size() < TRIGGERS) {
+            Thread.sleep(10);
+        }
+        signal(tool, "-STOP");
+        try {
+            assertThat(rig.shop.column("SHOW TABLES")).contains("_orders_new");
+            rig.awaitCheckpoint();
+            rig.killJob();
+            rig.startJob();
+        } finally {
+            signal(tool, "-CONT");
+        }
+    }
+
+    private static void signal(Process process, String signal) throws Exception {
+        new ProcessBuilder("sh", "-c", "kill " + signal + " " + process.pid()).start().waitFor();
     }
 }

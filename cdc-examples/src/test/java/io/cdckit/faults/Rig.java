@@ -1,5 +1,6 @@
 package io.cdckit.faults;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -114,6 +115,21 @@ final class Rig implements AutoCloseable {
                     () -> targets().stream().allMatch(t -> numberOrZero(t, copied) > 0));
             await("the audit table", () -> numberOrZero(mysql, audited) > 0);
             logged = mysql.number(audited + " AND operation = 'insert'") > 0;
+        }
+    }
+
+    /** Waits for a checkpoint that covers all that the source has now. */
+    void awaitCheckpoint() {
+        drain();
+        long before = checkpoints();
+        await("a checkpoint", () -> checkpoints() > before + 1);
+    }
+
+    private long checkpoints() {
+        try (Stream<String> lines = Files.lines(log(), ISO_8859_1)) {
+            return lines.filter(line -> line.contains("Completed checkpoint")).count();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

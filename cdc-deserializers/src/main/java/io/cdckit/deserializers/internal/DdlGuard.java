@@ -17,9 +17,11 @@ import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.Tables;
 import io.debezium.relational.history.TableChanges;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.flink.cdc.connectors.mysql.debezium.EmbeddedFlinkDatabaseHistory;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
     private Tables current = new Tables();
 
     private Tables previous = new Tables();
+    private final Set<TableId> vacated = new HashSet<>();
     private Tables.TableFilter captured = Tables.TableFilter.includeAll();
 
     @Override
@@ -59,19 +62,42 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
         boolean skipped = understood == null || !understood.iterator().hasNext();
         for (TableChange change : DdlParser.parse(statement, DdlSession.of(database))) {
             TableId table = id(change.table());
-            String harm = captured.isIncluded(table) ? harm(table, change.change(), skipped) : null;
+            String harm =
+                    captured.isIncluded(table)
+                            ? harm(table, change.change(), skipped)
+                            : swapHarm(change.change());
             if (harm != null) {
                 throw new SetupException(
                         "Flink CDC cannot follow the DDL on %s at %s:%s: it %s. Read this table with MySqlCdc, or start the job again with no state, from a new snapshot."
                                 .formatted(table, position.get("file"), position.get("pos"), harm));
             }
         }
+        previous.tableIds().stream()
+                .filter(table -> current.forTable(table) == null)
+                .forEach(vacated::add);
         previous = current.clone();
         super.record(source, position, database, schema, statement, understood);
     }
 
     private static TableId id(io.cdckit.model.TableId table) {
         return new TableId(table.database(), null, table.table());
+    }
+
+    /** The connector would read the rows of an unknown table under the one that it replaced. */
+    private @Nullable String swapHarm(SchemaChange change) {
+        for (SchemaAction action : change.actions()) {
+            if (action instanceof SchemaAction.RenameTable rename) {
+                TableId to = id(rename.to());
+                if (captured.isIncluded(to)
+                        && current.forTable(to) == null
+                        && (previous.forTable(to) != null || vacated.contains(to))) {
+                    return "does not know this table, which has replaced "
+                            + to
+                            + ", and would put values into the wrong columns";
+                }
+            }
+        }
+        return null;
     }
 
     private @Nullable String harm(TableId id, SchemaChange change, boolean skipped) {
