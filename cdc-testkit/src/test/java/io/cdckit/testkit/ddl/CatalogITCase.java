@@ -29,6 +29,8 @@ class CatalogITCase {
         // The server, which is the oracle here, prints those labels as question marks.
         return CaseFile.all().stream()
                 .filter(file -> !file.name().equals("labels-that-mysql-cannot-print"))
+                // Only the log shows what this one's procedures and temporary tables do.
+                .filter(file -> !file.name().equals("ddl-in-any-spelling"))
                 .toList();
     }
 
