@@ -10,6 +10,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -108,6 +109,18 @@ public final class Faults {
                         true);
             }
         }
+        if (chain.get(0) instanceof LinkageError clash) {
+            return new Diagnosis(
+                    "Two jars on the class path do not fit: " + clash + ".",
+                    "Import cdc-bom, and remove the older jar that has this class.",
+                    true);
+        }
+        if (isRefusedByDebezium(chain.get(0))) {
+            return new Diagnosis(
+                    found(database, "the connector cannot read a captured table's definition or one of its values"),
+                    "Known causes are a backtick in a column name, and a default such as '0000-00-00 0:0:0'. Read the table with MySqlCdc.",
+                    true);
+        }
         if (failure instanceof SQLException sql
                 && String.valueOf(sql.getSQLState()).startsWith("08")) {
             return new Diagnosis(
@@ -156,6 +169,12 @@ public final class Faults {
         return diagnosis.lasting
                 ? new SetupException(diagnosis.toString(), failure)
                 : new IllegalStateException(diagnosis.toString(), failure);
+    }
+
+    /** It would refuse the same input after a restart. */
+    private static boolean isRefusedByDebezium(Throwable root) {
+        return root instanceof IllegalArgumentException
+                && Arrays.stream(root.getStackTrace()).anyMatch(frame -> frame.getClassName().contains("debezium.connector.mysql.") || frame.getClassName().contains("debezium.relational."));
     }
 
     private static String reason(Throwable root) {
