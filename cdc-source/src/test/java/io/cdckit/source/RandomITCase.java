@@ -8,6 +8,7 @@ import io.cdckit.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -44,12 +45,14 @@ class RandomITCase {
         Random random = new Random(seed * 7919);
         AtomicInteger untilFailure = new AtomicInteger(random.nextInt(900));
         AtomicInteger failures = new AtomicInteger();
+        // A failure after the savepoint could fall back behind it, and so make it a stale one.
+        AtomicBoolean stopping = new AtomicBoolean();
         try (TestDatabase database = server.createDatabase("random");
                 Recording recording = new Recording().restarting()) {
             recording.set("execution.checkpointing.interval", "100 ms");
             recording.hook(
                     change -> {
-                        if (untilFailure.decrementAndGet() == -1
+                        if (!stopping.get() && untilFailure.decrementAndGet() == -1
                                 && failures.incrementAndGet() <= 5) {
                             untilFailure.set(100 + random.nextInt(900));
                             throw new IOException("A failure on purpose");
@@ -60,7 +63,9 @@ class RandomITCase {
                 recording.start(source(database), 1 + random.nextInt(3));
                 int stopAt = random.nextInt(3000);
                 recording.await("changes", () -> recording.all().size() > stopAt);
+                stopping.set(true);
                 recording.stop(savepoints);
+                stopping.set(false);
                 recording.start(source(database), 1 + random.nextInt(3));
                 recording.await("failures", () -> failures.get() > 5);
                 recording.await(
