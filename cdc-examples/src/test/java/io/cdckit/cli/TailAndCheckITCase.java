@@ -113,7 +113,7 @@ class TailAndCheckITCase {
                 .startsWith("Error: Unknown option: '--formt'\n");
         assertThat(run("tail", "t", "--start", "lates").err).contains("'latest'").hasLineCount(1);
         assertThat(run("tail", "t", "--source-user", "nobody").err)
-                .contains("Access denied")
+                .contains("nobody@", "Check the user")
                 .doesNotContain("\tat ", PASSWORD);
         assertThat(run("tail", "t", "--format", "json", url()).err)
                 .contains("Unmatched argument")

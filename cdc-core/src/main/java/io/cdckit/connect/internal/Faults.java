@@ -47,6 +47,8 @@ public final class Faults {
                                     + "|password has expired",
                             "Check the user, the password and the hosts the account may come from."
                                     + " An account with REQUIRE SSL needs TLS left on."),
+                    // For an unknown user MySQL picks a plugin at random, and 8.4 has one turned off.
+                    new Known("Plugin '\\w+' is not loaded", "Check the user: it does not exist, or needs ALTER USER ... IDENTIFIED WITH caching_sha2_password."),
                     new Known(
                             "^Unknown database",
                             "Correct the database in the URL, or leave it out."),
