@@ -52,7 +52,8 @@ class RandomITCase {
             recording.set("execution.checkpointing.interval", "100 ms");
             recording.hook(
                     change -> {
-                        if (!stopping.get() && untilFailure.decrementAndGet() == -1
+                        if (!stopping.get()
+                                && untilFailure.decrementAndGet() == -1
                                 && failures.incrementAndGet() <= 5) {
                             untilFailure.set(100 + random.nextInt(900));
                             throw new IOException("A failure on purpose");

@@ -47,8 +47,11 @@ public final class Faults {
                                     + "|password has expired",
                             "Check the user, the password and the hosts the account may come from."
                                     + " An account with REQUIRE SSL needs TLS left on."),
-                    // For an unknown user MySQL picks a plugin at random, and 8.4 has one turned off.
-                    new Known("Plugin '\\w+' is not loaded", "Check the user: it does not exist, or needs ALTER USER ... IDENTIFIED WITH caching_sha2_password."),
+                    // For an unknown user MySQL picks a plugin at random, and 8.4 has one turned
+                    // off.
+                    new Known(
+                            "Plugin '\\w+' is not loaded",
+                            "Check the user: it does not exist, or needs ALTER USER ... IDENTIFIED WITH caching_sha2_password."),
                     new Known(
                             "^Unknown database",
                             "Correct the database in the URL, or leave it out."),
@@ -119,7 +122,9 @@ public final class Faults {
         }
         if (isRefusedByDebezium(chain.get(0))) {
             return new Diagnosis(
-                    found(database, "the connector cannot read a captured table's definition or one of its values"),
+                    found(
+                            database,
+                            "the connector cannot read a captured table's definition or one of its values"),
                     "Known causes are a backtick in a column name, and a default such as '0000-00-00 0:0:0'. Read the table with MySqlCdc.",
                     true);
         }
@@ -176,7 +181,12 @@ public final class Faults {
     /** It would refuse the same input after a restart. */
     private static boolean isRefusedByDebezium(Throwable root) {
         return root instanceof IllegalArgumentException
-                && Arrays.stream(root.getStackTrace()).anyMatch(frame -> frame.getClassName().contains("debezium.connector.mysql.") || frame.getClassName().contains("debezium.relational."));
+                && Arrays.stream(root.getStackTrace())
+                        .anyMatch(
+                                frame ->
+                                        frame.getClassName().contains("debezium.connector.mysql.")
+                                                || frame.getClassName()
+                                                        .contains("debezium.relational."));
     }
 
     private static String reason(Throwable root) {

@@ -11,7 +11,9 @@ class FaultsTest {
 
     @Test
     void aClashOfJarsFailsTheJobOnce() {
-        assertThat(Faults.setupFault(SHOP, new IOException(new NoSuchFieldError("ALL"))).orElseThrow())
+        assertThat(
+                        Faults.setupFault(SHOP, new IOException(new NoSuchFieldError("ALL")))
+                                .orElseThrow())
                 .hasMessageContainingAll("class path", "NoSuchFieldError: ALL");
     }
 
@@ -21,7 +23,9 @@ class FaultsTest {
         assertThat(Faults.setupFault(SHOP, new IOException(refusal))).isEmpty();
 
         refusal.setStackTrace(
-                new StackTraceElement[] {new StackTraceElement("io.debezium.relational.Table", "read", null, 1)});
+                new StackTraceElement[] {
+                    new StackTraceElement("io.debezium.relational.Table", "read", null, 1)
+                });
         assertThat(Faults.setupFault(SHOP, new IOException(refusal)).orElseThrow())
                 .hasMessageContaining("MySqlCdc")
                 .hasMessageNotContaining("a row's value");
