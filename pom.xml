@@ -46,6 +46,8 @@
     <unpublished>true</unpublished>
     <test.jvm>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
     <test.excludedTags>long</test.excludedTags>
+    <!-- Each test JVM starts its own servers, and spends much of its time waiting for them. -->
+    <forkCount>2</forkCount>
     <test.logLevel>error</test.logLevel>
   </properties>
 
@@ -292,6 +294,7 @@
       <id>long</id>
       <properties>
         <test.excludedTags>none</test.excludedTags>
+        <forkCount>1</forkCount>
       </properties>
     </profile>
     <profile>

@@ -10,6 +10,7 @@ import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.scheduler.stopwithsavepoint.StopWithSavepointStoppingException;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A Flink job that runs in this JVM while a test acts on it. Closing cancels it. */
@@ -99,9 +100,18 @@ public final class LocalJob implements AutoCloseable {
 
     /** Stops the job with a savepoint under this directory, and returns the savepoint's path. */
     public String stopWithSavepoint(Path directory) {
-        return client.stopWithSavepoint(
-                        false, directory.toUri().toString(), SavepointFormatType.CANONICAL)
-                .join();
+        try {
+            return client.stopWithSavepoint(
+                            false, directory.toUri().toString(), SavepointFormatType.CANONICAL)
+                    .join();
+        } catch (CompletionException e) {
+            // Flink fails a stopping job whose enumerator was just answering. The savepoint is
+            // whole.
+            if (e.getCause() instanceof StopWithSavepointStoppingException stopping) {
+                return stopping.getSavepointPath();
+            }
+            throw e;
+        }
     }
 
     /** Takes a savepoint under this directory, and returns its path. The job goes on. */

@@ -32,6 +32,7 @@ final class Reader implements SourceReader<DataChangeInfo, Split> {
     private final boolean reportsAtOnce;
     private final Map<Object, Split> splits = new LinkedHashMap<>();
     private final NavigableMap<Long, List<Split.Done>> doneByCheckpoint = new TreeMap<>();
+    private List<Split.Done> toReport = List.of();
     private @Nullable Delivery current;
     private int unfinished;
     private boolean started;
@@ -95,6 +96,10 @@ final class Reader implements SourceReader<DataChangeInfo, Split> {
 
     @Override
     public InputStatus pollNext(ReaderOutput<DataChangeInfo> output) throws Exception {
+        if (!toReport.isEmpty()) {
+            report(toReport, List.of());
+            toReport = List.of();
+        }
         Delivery delivery = current != null ? current : fetcher.poll();
         if (delivery == null) {
             return noMoreSplits && unfinished == 0
@@ -160,7 +165,11 @@ final class Reader implements SourceReader<DataChangeInfo, Split> {
     public void notifyCheckpointComplete(long checkpoint) {
         Map.Entry<Long, List<Split.Done>> covered = doneByCheckpoint.floorEntry(checkpoint);
         if (covered != null) {
-            report(covered.getValue(), List.of());
+            // Not at once: a job that stops at this savepoint would lose the answer, and so fail.
+            toReport = covered.getValue();
+            if (!toReport.isEmpty()) {
+                fetcher.wakeReader();
+            }
             doneByCheckpoint.headMap(checkpoint, true).clear();
         }
     }
