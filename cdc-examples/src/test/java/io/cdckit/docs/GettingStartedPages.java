@@ -9,6 +9,7 @@ import io.cdckit.model.DataChangeInfo;
 import io.cdckit.sinks.JdbcSinks;
 import io.cdckit.source.MySqlCdc;
 import io.cdckit.time.EventTime;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -35,7 +36,7 @@ class GettingStartedPages {
                         .passwordFromEnv("DW_PASSWORD");
 
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-        Checkpoints.enable(env, "checkpoints");
+        Checkpoints.resume(env, Path.of("state"));
         MySqlCdc.from(shop).tables("shop.*").read(env).sinkTo(JdbcSinks.replica(warehouse).build());
         env.execute("replicate shop");
     }
