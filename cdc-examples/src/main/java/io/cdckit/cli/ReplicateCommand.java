@@ -3,13 +3,10 @@ package io.cdckit.cli;
 import io.cdckit.connect.Checkpoints;
 import io.cdckit.sinks.ExistingRows;
 import io.cdckit.sinks.ReplicaSinkBuilder;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -72,7 +69,7 @@ final class ReplicateCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         ReplicaSinkBuilder sink = sink();
         StreamExecutionEnvironment env = LocalRun.environment(parallelism);
-        Path directory = state == null || dryRun ? temporaryState() : state;
+        Path directory = state == null || dryRun ? LocalRun.temporaryState() : state;
         if (Checkpoints.resume(env, directory, CHECKPOINT_INTERVAL)) {
             System.err.println("Resuming from " + directory + ".");
         }
@@ -93,13 +90,5 @@ final class ReplicateCommand implements Callable<Integer> {
             sink.failFast();
         }
         return dryRun ? sink.dryRun(line -> System.out.println(line)) : sink;
-    }
-
-    private static Path temporaryState() throws IOException {
-        Path directory = Files.createTempDirectory("cdc-replicate-");
-        Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(() -> FileUtils.deleteDirectoryQuietly(directory.toFile())));
-        return directory;
     }
 }

@@ -6,6 +6,7 @@ import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Mark;
 import io.cdckit.model.Position;
 import io.cdckit.model.RowImage;
+import io.cdckit.model.RowKey;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.testkit.LocalJob;
 import java.nio.file.Path;
@@ -49,6 +50,31 @@ class ReplicaRestartsITCase {
             }
             feed.assertEqual();
             assertThat(feed.targetTables()).containsExactly("a", "b", "c");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aReplayedStaleRowLeavesAKeyThatHasComeBack(Target kind) throws Exception {
+        try (Feed feed = new Feed(kind)) {
+            List<DataChangeInfo> changes = new ArrayList<>(feed.run(TABLES));
+            Position last = changes.get(changes.size() - 1).position();
+            TableDefinition table = feed.definition("a");
+            changes.add(
+                    DataChangeInfo.mark(new Mark.StaleRow(table, RowKey.of(table.id(), 1)))
+                            .at(last, null, Instant.now()));
+            feed.run("DELETE FROM a");
+            try (Driven<DataChangeInfo> sink = Driven.start(feed.replica().build())) {
+                sink.write(changes);
+                feed.assertEqual();
+                List<DataChangeInfo> back = feed.run("INSERT INTO a VALUES (1)");
+                sink.write(back);
+                changes.addAll(back);
+            }
+            try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica().build())) {
+                sink.write(changes);
+            }
+            feed.assertEqual();
         }
     }
 

@@ -156,7 +156,9 @@ final class Fold {
                 assertThat(strict).as("%s comes after %s", change, last).isFalse();
                 return;
             }
-            applied.put(origin, position);
+            if (change.mark() == null) {
+                applied.put(origin, position);
+            }
         }
         if (change.operation().isRow()) {
             row(change);
@@ -178,7 +180,10 @@ final class Fold {
             }
             Table table = tables.get(change.table());
             Object removed =
-                    table.rows.remove(table.key(plain(RowImage.wrap(stale.definition(), values))));
+                    table == null && !strict
+                            ? null
+                            : table.rows.remove(
+                                    table.key(plain(RowImage.wrap(stale.definition(), values))));
             assertThat(strict && removed != null).as("%s names a live row", change).isFalse();
         }
     }

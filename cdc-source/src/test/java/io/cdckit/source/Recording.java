@@ -128,7 +128,7 @@ final class Recording implements AutoCloseable {
     /** Waits until the log has been read up to now. */
     void drain(TestDatabase database) throws Exception {
         String name = "drained" + NUMBERS.incrementAndGet();
-        database.execute("CREATE TABLE " + name + " (id INT)");
+        database.execute("CREATE TABLE " + name + " (id INT PRIMARY KEY)");
         Predicate<DataChangeInfo> about = change -> change.table().table().equals(name);
         awaitChange("the log", about);
         database.execute("DROP TABLE " + name);

@@ -264,7 +264,9 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
             if (position != null && progress == null) {
                 progress = made.computeIfAbsent(state, table -> table.progress.copy());
             }
-            if (position == null || Objects.requireNonNull(progress).advance(position)) {
+            if (position == null
+                    ? change.mark() == null || !isReplay(state, change)
+                    : Objects.requireNonNull(progress).advance(position)) {
                 applier.add(state, change);
             } else {
                 skipped++;

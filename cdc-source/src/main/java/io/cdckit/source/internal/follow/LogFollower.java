@@ -21,6 +21,7 @@ import io.cdckit.source.internal.server.SourceServer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -75,6 +76,7 @@ public final class LogFollower implements Closeable {
     private LogState.@Nullable Partial partial;
     private LogState.@Nullable Tables beforeStatement;
     private @Nullable LogOffset delivered;
+    private @Nullable OpenTransaction last;
 
     public LogFollower(
             SourceServer server,
@@ -162,6 +164,7 @@ public final class LogFollower implements Closeable {
         batchBytes += open.heldBytes();
         batchTransactions++;
         commitMicros = begin.commitMicros();
+        last = open;
     }
 
     private void rows(OpenTransaction open, RowsEvent event) throws SQLException, IOException {
@@ -231,7 +234,11 @@ public final class LogFollower implements Closeable {
             for (RowKey key : copies.reached(offset)) {
                 TableDefinition definition =
                         Objects.requireNonNull(tables.catalog().get(key.table()));
-                batch.add(CopyChanges.mark(new Mark.StaleRow(definition, key)));
+                // With a position, so that a replica can tell a replay, after which the key may be
+                // back.
+                batch.add(
+                        DataChangeInfo.mark(new Mark.StaleRow(definition, key))
+                                .at(last == null ? null : last.after(), null, Instant.now()));
             }
             for (Recopier.Waiting ready;
                     partial == null && (ready = recopier.poll(offset)) != null; ) {

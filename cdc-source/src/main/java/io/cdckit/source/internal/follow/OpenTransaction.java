@@ -112,6 +112,11 @@ final class OpenTransaction {
         ordinal++;
     }
 
+    /** A position after all of this transaction's changes, and before any of the next one's. */
+    Position after() {
+        return position(Long.MAX_VALUE);
+    }
+
     private Position position(long at) {
         return new Position(
                 begin.serverId(), begin.offset().file(), begin.offset().offset(), at, gtid);
