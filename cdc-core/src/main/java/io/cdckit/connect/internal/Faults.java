@@ -32,6 +32,8 @@ public final class Faults {
     }
 
     private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
+    private static final Pattern DEBEZIUM_READING =
+            Pattern.compile("debezium\\.(connector\\.mysql\\.|relational\\.|util\\.ColumnUtils)");
     private static final List<Known> KNOWN =
             List.of(
                     new Known(
@@ -182,11 +184,7 @@ public final class Faults {
     private static boolean isRefusedByDebezium(Throwable root) {
         return root instanceof IllegalArgumentException
                 && Arrays.stream(root.getStackTrace())
-                        .anyMatch(
-                                frame ->
-                                        frame.getClassName().contains("debezium.connector.mysql.")
-                                                || frame.getClassName()
-                                                        .contains("debezium.relational."));
+                        .anyMatch(frame -> DEBEZIUM_READING.matcher(frame.getClassName()).find());
     }
 
     private static String reason(Throwable root) {
