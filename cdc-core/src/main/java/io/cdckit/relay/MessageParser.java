@@ -1,16 +1,14 @@
 package io.cdckit.relay;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import io.cdckit.connect.SetupException;
-import io.cdckit.format.internal.ModelValues;
-import io.cdckit.model.Column;
+import io.cdckit.internal.SharedCache;
 import io.cdckit.model.DataChangeInfo;
-import io.cdckit.model.Geometry;
 import io.cdckit.model.Operation;
 import io.cdckit.model.Position;
 import io.cdckit.model.RowImage;
@@ -18,14 +16,13 @@ import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.model.internal.ModelBytes;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.Base64;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what {@link MessageWriter} writes. Its errors hold no values, and so have no cause. */
 final class MessageParser {
-    private static final int MOST_DEFINITIONS = 10_000;
+    /** The base64 of a stored definition's version and fingerprint. */
+    private static final int FINGERPRINT_CHARS = 23;
 
     /** A value may be as long as a {@code LONGTEXT}. */
     private static final JsonFactory JSON =
@@ -36,23 +33,21 @@ final class MessageParser {
                                     .build())
                     .build();
 
-    private final Cache<String, TableDefinition> definitions =
-            CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(MOST_DEFINITIONS).build();
+    private final SharedCache<String, TableDefinition> definitions = new SharedCache<>();
 
-    /** The parts of one message. Images are read last, once the definition is known. */
+    /** The parts of one message. Images get their types last, once the definition is known. */
     private static final class Parts {
         int version;
-        int beforeAt = -1;
-        int afterAt = -1;
+        @Nullable JsonImage before;
+        @Nullable JsonImage after;
         String op = "";
         long readMillis;
         long micros = DataChangeInfo.NO_TIME;
         int flags;
         @Nullable Position position;
         @Nullable TableId shard;
-        @Nullable String table;
+        @Nullable TableDefinition table;
         @Nullable String change;
-        String reading = "";
     }
 
     @Nullable DataChangeInfo parse(byte[] message, String which) {
@@ -60,13 +55,15 @@ final class MessageParser {
         try {
             readEnvelope(message, parts);
             if (parts.version == MessageWriter.VERSION) {
-                return build(message, parts);
+                return build(parts);
             }
         } catch (IOException | RuntimeException e) {
             if (parts.version <= MessageWriter.VERSION) {
                 throw new SetupException(
                         "%s is damaged%s, or was not written by this release's DebeziumMessages.format()."
-                                .formatted(which, parts.reading));
+                                .formatted(
+                                        which,
+                                        e instanceof JsonImage.Misfit ? e.getMessage() : ""));
             }
         }
         throw new SetupException(
@@ -77,30 +74,21 @@ final class MessageParser {
                                 + " DebeziumMessages.format(), not Formats.debezium().");
     }
 
-    private static void readEnvelope(byte[] message, Parts parts) throws IOException {
+    private void readEnvelope(byte[] message, Parts parts) throws IOException {
         try (JsonParser in = JSON.createParser(message)) {
             expect(in.nextToken() == JsonToken.START_OBJECT);
             for (String name = next(in); name != null; name = next(in)) {
                 switch (name) {
-                    case "before" -> parts.beforeAt = skipImage(in);
-                    case "after" -> parts.afterAt = skipImage(in);
+                    case "before" -> parts.before = JsonImage.read(in);
+                    case "after" -> parts.after = JsonImage.read(in);
                     case "source" -> parts.position = position(in);
                     case "op" -> parts.op = in.getText();
                     case "ts_ms" -> parts.readMillis = in.getLongValue();
-                    case "cdckit" -> readExtension(in, parts);
+                    case "cdckit" -> readExtension(in, message, parts);
                     default -> in.skipChildren();
                 }
             }
         }
-    }
-
-    private static int skipImage(JsonParser in) throws IOException {
-        if (in.currentToken() == JsonToken.VALUE_NULL) {
-            return -1;
-        }
-        int start = (int) in.currentTokenLocation().getByteOffset();
-        in.skipChildren();
-        return start;
     }
 
     private static @Nullable Position position(JsonParser in) throws IOException {
@@ -122,11 +110,11 @@ final class MessageParser {
         return file.isEmpty() ? null : new Position(server, file, offset, ordinal, gtid);
     }
 
-    private static void readExtension(JsonParser in, Parts parts) throws IOException {
+    private void readExtension(JsonParser in, byte[] message, Parts parts) throws IOException {
         for (String name = next(in); name != null; name = next(in)) {
             switch (name) {
                 case "version" -> parts.version = in.getIntValue();
-                case "table" -> parts.table = in.getText();
+                case "table" -> parts.table = definition(in, message);
                 case "change" -> parts.change = in.getText();
                 case "flags" -> parts.flags = in.getIntValue();
                 case "micros" -> parts.micros = in.getLongValue();
@@ -139,20 +127,24 @@ final class MessageParser {
         }
     }
 
-    private @Nullable DataChangeInfo build(byte[] message, Parts parts) throws IOException {
+    /** The text of a known definition is passed over: its start holds its fingerprint. */
+    private TableDefinition definition(JsonParser in, byte[] message) throws IOException {
+        int quote = (int) in.currentTokenLocation().getByteOffset();
+        String start = new String(message, quote + 1, FINGERPRINT_CHARS, ISO_8859_1);
+        TableDefinition known = definitions.find(start);
+        return known != null
+                ? known
+                : definitions.put(
+                        start, ModelBytes.fromBytes(TableDefinition.class, in.getBinaryValue()));
+    }
+
+    private static @Nullable DataChangeInfo build(Parts parts) throws IOException {
         if (parts.change != null) {
             return ModelBytes.fromBytes(
                     DataChangeInfo.class, Base64.getDecoder().decode(parts.change));
         } else if (parts.table == null) {
             expect(parts.op.equals("d"));
             return null;
-        }
-        TableDefinition table = definitions.getIfPresent(parts.table);
-        if (table == null) {
-            table =
-                    ModelBytes.fromBytes(
-                            TableDefinition.class, Base64.getDecoder().decode(parts.table));
-            definitions.put(parts.table, table);
         }
         Operation operation =
                 switch (parts.op) {
@@ -162,76 +154,14 @@ final class MessageParser {
                     case "d" -> Operation.DELETE;
                     default -> throw new IOException();
                 };
-        RowImage before = image(message, parts.beforeAt, table, parts);
-        RowImage after = image(message, parts.afterAt, table, parts);
+        RowImage before = parts.before == null ? null : parts.before.as(parts.table);
+        RowImage after = parts.after == null ? null : parts.after.as(parts.table);
         return DataChangeInfo.row(operation, before, after, null, 0, 0)
                 .with(parts.shard, parts.position, parts.micros, parts.readMillis, parts.flags);
     }
 
-    private static @Nullable RowImage image(
-            byte[] message, int start, TableDefinition table, Parts parts) throws IOException {
-        if (start < 0) {
-            return null;
-        }
-        List<Column> columns = table.columns();
-        @Nullable Object[] values = new Object[columns.size()];
-        int index = 0;
-        try (JsonParser in = JSON.createParser(message, start, message.length - start)) {
-            expect(in.nextToken() == JsonToken.START_OBJECT);
-            for (; index < values.length; index++) {
-                Column column = columns.get(index);
-                expect(column.name().equals(next(in)));
-                values[index] =
-                        in.currentToken() == JsonToken.VALUE_NULL ? null : value(in, column);
-            }
-            expect(next(in) == null);
-        } catch (IOException | RuntimeException e) {
-            String column =
-                    index < values.length ? "column '" + columns.get(index).name() + "'" : "a row";
-            parts.reading = " in " + column + " of " + table.id();
-            throw e;
-        }
-        return RowImage.wrap(table, values);
-    }
-
-    private static Object value(JsonParser in, Column column) throws IOException {
-        return switch (column.type().kind()) {
-            case INT -> whole(in).getIntValue();
-            case LONG -> whole(in).getLongValue();
-            case BIG_INTEGER -> whole(in).getBigIntegerValue();
-            case DECIMAL -> new BigDecimal(text(in));
-            // From the text, which keeps the sign of zero and rounds a FLOAT only once.
-            case FLOAT -> Float.parseFloat(in.getText());
-            case DOUBLE -> Double.parseDouble(in.getText());
-            case BOOLEAN -> in.getBooleanValue();
-            case DATE, DATETIME, TIMESTAMP, TIME -> ModelValues.of(text(in), column.type());
-            case TEXT, JSON -> text(in);
-            case BYTES -> in.getBinaryValue();
-            case GEOMETRY -> geometry(in);
-        };
-    }
-
-    private static Geometry geometry(JsonParser in) throws IOException {
-        expect("srid".equals(next(in)));
-        long srid = in.getLongValue();
-        expect("wkb".equals(next(in)));
-        byte[] wkb = in.getBinaryValue();
-        expect(next(in) == null);
-        return Geometry.of(srid, wkb);
-    }
-
-    private static JsonParser whole(JsonParser in) throws IOException {
-        expect(in.currentToken() == JsonToken.VALUE_NUMBER_INT);
-        return in;
-    }
-
-    private static String text(JsonParser in) throws IOException {
-        expect(in.currentToken() == JsonToken.VALUE_STRING);
-        return in.getText();
-    }
-
     /** Moves to the next member's value and gives its name, or null at the object's end. */
-    private static @Nullable String next(JsonParser in) throws IOException {
+    static @Nullable String next(JsonParser in) throws IOException {
         String name = in.nextFieldName();
         if (name == null) {
             expect(in.currentToken() == JsonToken.END_OBJECT);
@@ -241,7 +171,7 @@ final class MessageParser {
         return name;
     }
 
-    private static void expect(boolean condition) throws IOException {
+    static void expect(boolean condition) throws IOException {
         if (!condition) {
             throw new IOException();
         }

@@ -13,7 +13,6 @@ import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnDefault;
 import io.cdckit.model.ColumnType;
-import io.cdckit.model.InvalidDate;
 import io.cdckit.model.MySqlType;
 import io.cdckit.model.ValueKind;
 import java.io.IOException;
@@ -23,29 +22,17 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns plain Java values, and text as SQL writes it, into the values of a column type. */
 public final class ModelValues {
-    private static final String FRACTION = "(?:\\.(\\d{1,6}))?";
-    private static final Pattern DATE_TIME =
-            Pattern.compile(
-                    "(\\d{4})[-/](\\d\\d?)[-/](\\d\\d?)(?:[ T](\\d\\d?):(\\d\\d)(?::(\\d\\d)"
-                            + FRACTION
-                            + ")?)? ?(Z|[+-]\\d\\d:\\d\\d)?");
-    private static final Pattern TIME =
-            Pattern.compile("(-?)(\\d{1,3}):([0-5]\\d)(?::([0-5]\\d)" + FRACTION + ")?");
     private static final int DEEPEST_DOCUMENT = 100;
     private static final ObjectMapper JSON =
             new ObjectMapper(documents()).enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -188,7 +175,7 @@ public final class ModelValues {
 
     private static Object date(Object value, ValueKind kind) {
         if (value instanceof String text) {
-            return parseDate(text, kind);
+            return TimeText.date(text, kind);
         } else if (kind == ValueKind.DATETIME && value instanceof LocalDate date) {
             return date.atStartOfDay();
         } else if (kind == ValueKind.TIMESTAMP
@@ -199,56 +186,11 @@ public final class ModelValues {
         return value;
     }
 
-    private static Object parseDate(String text, ValueKind kind) {
-        Matcher m = DATE_TIME.matcher(text.strip());
-        if (!m.matches()
-                || part(m, 2) > 12
-                || part(m, 3) > 31
-                || (kind == ValueKind.DATE && m.group(4) != null)
-                || (kind != ValueKind.TIMESTAMP && m.group(8) != null)) {
-            throw new DateTimeException("");
-        }
-        if (kind == ValueKind.DATE) {
-            return InvalidDate.orDate(part(m, 1), part(m, 2), part(m, 3));
-        }
-        Object time =
-                InvalidDate.orDateTime(
-                        part(m, 1),
-                        part(m, 2),
-                        part(m, 3),
-                        part(m, 4),
-                        part(m, 5),
-                        part(m, 6),
-                        micros(m.group(7)));
-        return kind == ValueKind.TIMESTAMP && time instanceof LocalDateTime local
-                ? local.toInstant(m.group(8) == null ? ZoneOffset.UTC : ZoneOffset.of(m.group(8)))
-                : time;
-    }
-
     private static Object time(Object value) {
         if (value instanceof LocalTime time) {
             return Duration.ofNanos(time.toNanoOfDay());
         }
-        if (!(value instanceof String text)) {
-            return value;
-        }
-        Matcher m = TIME.matcher(text.strip());
-        if (!m.matches()) {
-            throw new DateTimeException("");
-        }
-        Duration span =
-                Duration.ofSeconds(
-                        part(m, 2) * 3600L + part(m, 3) * 60L + part(m, 4),
-                        micros(m.group(5)) * 1000L);
-        return m.group(1).isEmpty() ? span : span.negated();
-    }
-
-    private static int part(Matcher m, int group) {
-        return m.group(group) == null ? 0 : Integer.parseInt(m.group(group));
-    }
-
-    private static int micros(@Nullable String digits) {
-        return digits == null ? 0 : Integer.parseInt((digits + "00000").substring(0, 6));
+        return value instanceof String text ? TimeText.time(text) : value;
     }
 
     /** A document as MySQL prints it: on one line, with shorter keys first. */
