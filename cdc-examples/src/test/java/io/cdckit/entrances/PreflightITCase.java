@@ -102,6 +102,18 @@ class PreflightITCase {
     }
 
     @Test
+    void grantsOnSingleTablesCount() {
+        db.execute(
+                "CREATE TABLE other (id INT PRIMARY KEY); CREATE USER " + db.name(),
+                "GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + db.name(),
+                "GRANT SELECT ON Orders TO %s; GRANT INSERT ON other TO %1$s".formatted(db.name()));
+        Database account = server.database().user(db.name());
+        assertThat(check(account, db.name() + ".Orders").problems()).isEmpty();
+        assertThat(only(check(account, db.name() + ".*")))
+                .contains("lacks SELECT on " + db.name() + ".other.");
+    }
+
+    @Test
     void patternThatMatchesNothingGetsTheNearMatch() {
         String name = db.name();
         Database root = server.database();

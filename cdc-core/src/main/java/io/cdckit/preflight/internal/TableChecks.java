@@ -6,6 +6,7 @@ import io.cdckit.ddl.MySqlText;
 import io.cdckit.internal.NearMatch;
 import io.cdckit.model.TableId;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -15,6 +16,8 @@ import java.util.stream.Collectors;
 /** Whether the pattern finds tables, and whether they can be read. */
 final class TableChecks {
     private static final int DATABASE_DENIED = 1044;
+    private static final int NO_SUCH_TABLE = 1146;
+    private static final String ABSENT = "cdckit_grant_probe";
 
     private TableChecks() {}
 
@@ -36,19 +39,21 @@ final class TableChecks {
             }
         }
         List<TableId> unreadable =
-                without(inspection, "COLUMNS WHERE FIND_IN_SET('select', PRIVILEGES)");
+                without(
+                        inspection,
+                        outsideReadableDatabases(inspection),
+                        "COLUMNS WHERE FIND_IN_SET('select', PRIVILEGES)");
         if (!unreadable.isEmpty()) {
             inspection.error(
                     "grant",
                     "%s lacks SELECT on %s."
                             .formatted(inspection.account, Inspection.list(unreadable)),
-                    unreadable.stream()
-                            .map(TableId::database)
-                            .distinct()
+                    databases(unreadable).stream()
                             .map(database -> grantSelect(inspection, database))
                             .collect(Collectors.joining(" ")));
         }
-        List<TableId> keyless = without(inspection, "STATISTICS WHERE INDEX_NAME = 'PRIMARY'");
+        List<TableId> keyless =
+                without(inspection, tables, "STATISTICS WHERE INDEX_NAME = 'PRIMARY'");
         if (!keyless.isEmpty()) {
             inspection.warning(
                     "primary-key",
@@ -60,22 +65,43 @@ final class TableChecks {
         }
     }
 
-    /** The captured tables that have no such row in information_schema. */
-    private static List<TableId> without(Inspection inspection, String rows) throws SQLException {
+    /**
+     * The captured tables that no grant on a whole database covers. MySQL admits that a table is
+     * missing only to an account that could read it, which is quicker to ask than each column's
+     * privileges.
+     */
+    private static List<TableId> outsideReadableDatabases(Inspection inspection) {
+        Set<String> readable = new HashSet<>();
+        for (String database : databases(inspection.tables)) {
+            try {
+                inspection.query("SELECT 1 FROM " + MySqlText.name(new TableId(database, ABSENT)));
+            } catch (SQLException e) {
+                if (e.getErrorCode() == NO_SUCH_TABLE) {
+                    readable.add(database);
+                }
+            }
+        }
+        return inspection.tables.stream().filter(t -> !readable.contains(t.database())).toList();
+    }
+
+    private static List<String> databases(List<TableId> tables) {
+        return tables.stream().map(TableId::database).distinct().toList();
+    }
+
+    /** The tables that have no such row in information_schema. */
+    private static List<TableId> without(Inspection inspection, List<TableId> tables, String rows)
+            throws SQLException {
         Set<TableId> with =
                 MySqlServer.queryIn(
                                 inspection.connection(),
                                 "SELECT DISTINCT TABLE_SCHEMA, TABLE_NAME FROM information_schema."
                                         + rows
                                         + " AND TABLE_SCHEMA IN (%s)",
-                                inspection.tables.stream()
-                                        .map(TableId::database)
-                                        .distinct()
-                                        .toList())
+                                databases(tables))
                         .stream()
                         .map(MySqlServer::tableOf)
                         .collect(Collectors.toSet());
-        return inspection.tables.stream().filter(table -> !with.contains(table)).toList();
+        return tables.stream().filter(table -> !with.contains(table)).toList();
     }
 
     private static void explainNoMatch(
