@@ -6,6 +6,7 @@ import io.cdckit.benchmarks.records.Carrier;
 import io.cdckit.benchmarks.records.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The model through {@code keyBy}, and then into RocksDB state, beside what Flink carries best. */
 final class ShuffleSuite implements Suite {
@@ -14,17 +15,21 @@ final class ShuffleSuite implements Suite {
 
     @Override
     public List<String> names() {
-        return List.of("shuffle", "keyed-state");
+        return Stream.of(Carrier.Use.values()).map(RecordSuite::label).toList();
     }
 
     @Override
     public void run(Run run) throws Exception {
         RecordSuite.capture();
-        for (String name : names().stream().filter(run::wants).toList()) {
+        for (Carrier.Use use : Carrier.Use.values()) {
+            String name = label(use);
+            if (!run.wants(name)) {
+                continue;
+            }
             run.print("%s: records a second through a job, and the bytes of one", name);
-            List<Carrier.Figures> rowData = time(run, name, Carrier.ROW_DATA);
-            List<Carrier.Figures> pojo = time(run, name, Carrier.POJO);
-            List<Carrier.Figures> model = time(run, name, Carrier.MODEL);
+            List<Carrier.Figures> rowData = time(run, use, Carrier.ROW_DATA);
+            List<Carrier.Figures> pojo = time(run, use, Carrier.POJO);
+            List<Carrier.Figures> model = time(run, use, Carrier.MODEL);
             List<Double> ratios = new ArrayList<>();
             for (int i = 0; i < SHAPES.size(); i++) {
                 ratios.add(
@@ -35,9 +40,8 @@ final class ShuffleSuite implements Suite {
         }
     }
 
-    private static List<Carrier.Figures> time(Run run, String name, Carrier carrier)
+    private static List<Carrier.Figures> time(Run run, Carrier.Use use, Carrier carrier)
             throws Exception {
-        boolean stateful = name.equals("keyed-state");
         List<Carrier.Figures> figures =
                 Fork.run(
                         () -> {
@@ -47,7 +51,7 @@ final class ShuffleSuite implements Suite {
                                         carrier.time(
                                                 Throughput.environment(),
                                                 shape,
-                                                stateful,
+                                                use,
                                                 all.isEmpty()));
                             }
                             return all;

@@ -1,10 +1,12 @@
 package io.cdckit.model;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
 import io.cdckit.format.internal.JavaValues;
 import io.cdckit.format.internal.JsonRowWriter;
 import io.cdckit.model.internal.ModelTypes;
+import io.cdckit.model.internal.PackedValues;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,11 +30,16 @@ import org.jspecify.annotations.Nullable;
 @TypeInfo(ModelTypes.Factory.class)
 public final class RowImage {
     private final TableDefinition definition;
-    private final @Nullable Object[] values;
+    private final @Nullable Object @Nullable [] values;
+    private final @Nullable PackedValues packed;
 
-    private RowImage(TableDefinition definition, @Nullable Object[] values) {
+    private RowImage(
+            TableDefinition definition,
+            @Nullable Object @Nullable [] values,
+            @Nullable PackedValues packed) {
         this.definition = definition;
         this.values = values;
+        this.packed = packed;
     }
 
     /** A row of these values, one for each column and of its kind. */
@@ -58,13 +65,29 @@ public final class RowImage {
                                         value.getClass().getSimpleName()));
             }
         }
-        return new RowImage(definition, values.clone());
+        return wrap(definition, values.clone());
     }
 
     /** Like {@link #of}, with no check and no copy: the caller gives the array up. */
     @Internal
     public static RowImage wrap(TableDefinition definition, @Nullable Object[] values) {
-        return new RowImage(definition, values);
+        return new RowImage(definition, values, null);
+    }
+
+    /** A row whose values are decoded when they are needed. */
+    @Internal
+    public static RowImage wrap(TableDefinition definition, PackedValues values) {
+        return new RowImage(definition, null, values);
+    }
+
+    /** What the row was wrapped around, if that was packed. */
+    @Internal
+    public @Nullable PackedValues packed() {
+        return packed;
+    }
+
+    private @Nullable Object[] values() {
+        return values != null ? values : requireNonNull(packed).first(size());
     }
 
     /** Whether two values are equal, with no virtual call for the commonest classes. */
@@ -91,23 +114,23 @@ public final class RowImage {
 
     /** The number of columns. */
     public int size() {
-        return values.length;
+        return values != null ? values.length : definition.columns().size();
     }
 
     /** The value at a column index. */
     public @Nullable Object get(int index) {
-        return values[index];
+        return values()[index];
     }
 
     /** The value of a column, named in any letter case. */
     public @Nullable Object get(String column) {
-        return values[definition.require(column)];
+        return get(definition.require(column));
     }
 
     /** The value of a column as any class that a POJO's field may have, such as an enum. */
     public <T> @Nullable T get(String column, Class<T> type) {
         int index = definition.require(column);
-        return JavaValues.read(definition, index, values[index], type);
+        return JavaValues.read(definition, index, get(index), type);
     }
 
     /** Text, or any other value as MySQL prints it; a {@code TIMESTAMP} in UTC. */
@@ -167,7 +190,7 @@ public final class RowImage {
 
     /** This row with one value replaced. */
     public RowImage with(String column, @Nullable Object value) {
-        @Nullable Object[] copy = values.clone();
+        @Nullable Object[] copy = values().clone();
         copy[definition.require(column)] = value;
         return of(definition, copy);
     }
@@ -175,8 +198,8 @@ public final class RowImage {
     /** The values by column name, in table order. */
     public Map<String, @Nullable Object> toMap() {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
-        for (int i = 0; i < values.length; i++) {
-            map.put(definition.columns().get(i).name(), values[i]);
+        for (int i = 0; i < size(); i++) {
+            map.put(definition.columns().get(i).name(), get(i));
         }
         return map;
     }
@@ -189,9 +212,11 @@ public final class RowImage {
     /** The row's table and primary key. All rows of a keyless table share one key. */
     public RowKey key() {
         int[] indexes = definition.keyIndexes();
+        @Nullable Object[] head =
+                values != null ? values : requireNonNull(packed).first(definition.keyEnd());
         @Nullable Object[] key = new Object[indexes.length];
         for (int i = 0; i < key.length; i++) {
-            key[i] = values[indexes[i]];
+            key[i] = head[indexes[i]];
         }
         return new RowKey(definition.id(), key);
     }
@@ -200,12 +225,12 @@ public final class RowImage {
     public boolean equals(@Nullable Object other) {
         return other instanceof RowImage row
                 && definition == row.definition
-                && Arrays.deepEquals(values, row.values);
+                && Arrays.deepEquals(values(), row.values());
     }
 
     @Override
     public int hashCode() {
-        return 31 * definition.id().hashCode() + Arrays.deepHashCode(values);
+        return 31 * definition.id().hashCode() + Arrays.deepHashCode(values());
     }
 
     /** The table and its columns. It has no values, so it is safe to log: see {@link #toJson}. */

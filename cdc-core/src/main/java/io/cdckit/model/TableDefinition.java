@@ -9,6 +9,7 @@ import com.google.common.collect.Interners;
 import io.cdckit.internal.NearMatch;
 import io.cdckit.model.internal.ModelTypes;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +43,7 @@ public final class TableDefinition implements Serializable {
     private final transient int hash;
     private final transient Map<String, Integer> positions = new HashMap<>();
     private final transient int[] keyIndexes;
+    private final transient int keyEnd;
 
     private TableDefinition(Shape shape) {
         this.shape = shape;
@@ -55,6 +57,7 @@ public final class TableDefinition implements Serializable {
                     name);
         }
         this.keyIndexes = shape.primaryKey.stream().mapToInt(this::require).toArray();
+        this.keyEnd = Arrays.stream(keyIndexes).max().orElse(-1) + 1;
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
@@ -155,6 +158,11 @@ public final class TableDefinition implements Serializable {
 
     int[] keyIndexes() {
         return keyIndexes;
+    }
+
+    /** The number of columns up to the last one of the key. */
+    int keyEnd() {
+        return keyEnd;
     }
 
     private static String fold(String name) {

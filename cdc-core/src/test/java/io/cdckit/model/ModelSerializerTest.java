@@ -1,5 +1,6 @@
 package io.cdckit.model;
 
+import static org.apache.flink.util.InstantiationUtil.serializeToByteArray;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -39,7 +41,7 @@ class ModelSerializerTest {
 
     private static <T> T roundTrip(TypeSerializer<T> serializer, T value) throws IOException {
         return InstantiationUtil.deserializeFromByteArray(
-                serializer, InstantiationUtil.serializeToByteArray(serializer, value));
+                serializer, serializeToByteArray(serializer, value));
     }
 
     @Test
@@ -59,6 +61,36 @@ class ModelSerializerTest {
                         .isEqualTo(ModelBytes.toBytes(holder.key));
             }
         }
+    }
+
+    /** An image that moves to another change must not take the first one's differences along. */
+    @Test
+    void aCarriedChangeIsWrittenTheSameWhetherOrNotItWasRead() throws IOException {
+        TypeSerializer<DataChangeInfo> serializer = serializer(DataChangeInfo.class);
+        List<UnaryOperator<DataChangeInfo>> uses =
+                List.of(
+                        change -> change,
+                        change -> DataChangeInfo.insert(change.row()),
+                        change -> DataChangeInfo.update(change.row(), change.row()),
+                        change -> DataChangeInfo.update(change.row(), first(change)),
+                        change -> DataChangeInfo.update(first(change), change.row()));
+        for (int seed = 0; seed < 300; seed++) {
+            RandomChanges random = new RandomChanges(seed);
+            DataChangeInfo change = random.change(random.definition());
+            for (UnaryOperator<DataChangeInfo> use : uses) {
+                byte[] expected = serializeToByteArray(serializer, use.apply(change));
+                DataChangeInfo carried = use.apply(roundTrip(serializer, change));
+
+                assertThat(serializeToByteArray(serializer, carried)).isEqualTo(expected);
+                assertThat(carried.key()).isEqualTo(use.apply(change).key());
+                assertThat(carried).as("seed %s", seed).isEqualTo(use.apply(change));
+                assertThat(serializeToByteArray(serializer, carried)).isEqualTo(expected);
+            }
+        }
+    }
+
+    private static RowImage first(DataChangeInfo change) {
+        return change.before() != null ? change.before() : change.row();
     }
 
     @Test

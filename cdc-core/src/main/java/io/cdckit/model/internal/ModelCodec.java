@@ -35,13 +35,14 @@ import org.jspecify.annotations.Nullable;
  * reader who knows the fingerprint skips.
  */
 final class ModelCodec {
-    /** Rises with any change to the stored form, here or in {@link ValueCodec}. */
+    /** Rises with any change to a stored form. A new form takes a new name in {@link Stored}. */
     static final int VERSION = 1;
 
     private static final int HAS_POSITION = 1;
     private static final int HAS_GTID = 2;
     private static final int HAS_SHARD = 4;
     private static final int TWO_DEFINITIONS = 8;
+    private static final int PACKED = 16;
 
     private static final SharedCache<TableDefinition, byte[]> ENCODED = new SharedCache<>();
     private static final SharedCache<Fingerprint, TableDefinition> DECODED = new SharedCache<>();
@@ -69,7 +70,11 @@ final class ModelCodec {
         }
     }
 
-    static void writeChange(DataChangeInfo change, DataOutputView out) throws IOException {
+    /**
+     * @param packed whether to write the rows as {@link PackedValues}
+     */
+    static void writeChange(DataChangeInfo change, boolean packed, DataOutputView out)
+            throws IOException {
         Position position = change.position();
         String gtid = position == null ? null : position.gtid();
         TableId shard = change.shard();
@@ -81,16 +86,15 @@ final class ModelCodec {
                 (position == null ? 0 : HAS_POSITION)
                         | (gtid == null ? 0 : HAS_GTID)
                         | (shard == null ? 0 : HAS_SHARD)
-                        | (two ? TWO_DEFINITIONS : 0));
-        if (before != null && after != null) {
-            writeRow(before, out);
-            if (two) {
-                writeRow(after, out);
-            } else {
-                writeChangedValues(before, after, out);
+                        | (two ? TWO_DEFINITIONS : 0)
+                        | (packed ? PACKED : 0));
+        if (change.operation().isRow()) {
+            if (before != null) {
+                writeImage(before, null, packed, out);
             }
-        } else if (change.operation().isRow()) {
-            writeRow(change.row(), out);
+            if (after != null) {
+                writeImage(after, two ? null : before, packed, out);
+            }
         } else if (change.operation() == Operation.MARK) {
             writeJson(Objects.requireNonNull(change.mark()), out);
         } else {
@@ -128,12 +132,13 @@ final class ModelCodec {
     static DataChangeInfo readChange(DataInputView in) throws IOException {
         int letter = in.readUnsignedByte();
         int flags = in.readUnsignedByte();
+        boolean packed = (flags & PACKED) != 0;
         DataChangeInfo change =
                 switch (letter) {
-                    case 'r' -> DataChangeInfo.snapshot(readRow(in));
-                    case 'c' -> DataChangeInfo.insert(readRow(in));
-                    case 'u' -> readUpdate((flags & TWO_DEFINITIONS) != 0, in);
-                    case 'd' -> DataChangeInfo.delete(readRow(in));
+                    case 'r' -> DataChangeInfo.snapshot(readImage(null, packed, in));
+                    case 'c' -> DataChangeInfo.insert(readImage(null, packed, in));
+                    case 'u' -> readUpdate((flags & TWO_DEFINITIONS) != 0, packed, in);
+                    case 'd' -> DataChangeInfo.delete(readImage(null, packed, in));
                     case 's' -> DataChangeInfo.ddl(readTable(in), readJson(SchemaChange.class, in));
                     case 'm' -> DataChangeInfo.mark(readJson(Mark.class, in));
                     default -> throw damaged("a change has the unknown operation " + letter);
@@ -151,49 +156,43 @@ final class ModelCodec {
         return change.with(shard, position, in.readLong(), in.readLong(), in.readUnsignedByte());
     }
 
-    private static void writeChangedValues(RowImage before, RowImage after, DataOutputView out)
+    private static DataChangeInfo readUpdate(
+            boolean twoDefinitions, boolean packed, DataInputView in) throws IOException {
+        RowImage before = readImage(null, packed, in);
+        return DataChangeInfo.update(before, readImage(twoDefinitions ? null : before, packed, in));
+    }
+
+    /** An image that follows another takes from it the definition and the unchanged values. */
+    private static void writeImage(
+            RowImage row, @Nullable RowImage before, boolean packed, DataOutputView out)
             throws IOException {
-        for (int i = 0; i < after.size(); i++) {
-            if (RowImage.same(before.get(i), after.get(i))) {
-                out.writeByte(ValueCodec.UNCHANGED);
-            } else {
-                ValueCodec.write(after.get(i), out);
-            }
+        if (before == null) {
+            writeDefinition(row.definition(), out);
+        }
+        if (packed) {
+            PackedValues.write(row, before, out);
+        } else {
+            ValueCodec.writeAll(row, before, out);
         }
     }
 
-    private static DataChangeInfo readUpdate(boolean twoDefinitions, DataInputView in)
+    private static RowImage readImage(@Nullable RowImage before, boolean packed, DataInputView in)
             throws IOException {
-        RowImage before = readRow(in);
-        if (twoDefinitions) {
-            return DataChangeInfo.update(before, readRow(in));
-        }
-        @Nullable Object[] values = new Object[before.size()];
-        for (int i = 0; i < values.length; i++) {
-            int tag = in.readUnsignedByte();
-            values[i] = tag == ValueCodec.UNCHANGED ? before.get(i) : ValueCodec.read(tag, in);
-        }
-        return DataChangeInfo.update(before, RowImage.wrap(before.definition(), values));
+        TableDefinition table = before == null ? readDefinition(in) : before.definition();
+        int size = table.columns().size();
+        return packed
+                ? RowImage.wrap(
+                        table, PackedValues.read(size, before == null ? null : before.packed(), in))
+                : RowImage.wrap(
+                        table, ValueCodec.readAll(size, before == null ? null : before::get, in));
     }
 
     static void writeRow(RowImage row, DataOutputView out) throws IOException {
-        writeDefinition(row.definition(), out);
-        for (int i = 0; i < row.size(); i++) {
-            ValueCodec.write(row.get(i), out);
-        }
+        writeImage(row, null, false, out);
     }
 
     static RowImage readRow(DataInputView in) throws IOException {
-        TableDefinition definition = readDefinition(in);
-        return RowImage.wrap(definition, readValues(definition.columns().size(), in));
-    }
-
-    private static @Nullable Object[] readValues(int count, DataInputView in) throws IOException {
-        @Nullable Object[] values = new Object[count];
-        for (int i = 0; i < count; i++) {
-            values[i] = ValueCodec.read(in);
-        }
-        return values;
+        return readImage(null, false, in);
     }
 
     static void writeKey(RowKey key, DataOutputView out) throws IOException {
@@ -206,7 +205,7 @@ final class ModelCodec {
     }
 
     static RowKey readKey(DataInputView in) throws IOException {
-        return RowKey.of(readTable(in), readValues(readLength(in), in));
+        return RowKey.of(readTable(in), ValueCodec.readAll(readLength(in), null, in));
     }
 
     static void writeDefinition(TableDefinition definition, DataOutputView out) throws IOException {

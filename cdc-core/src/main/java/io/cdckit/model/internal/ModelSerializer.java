@@ -14,16 +14,16 @@ import org.jspecify.annotations.Nullable;
 public final class ModelSerializer<T> extends TypeSerializer<T> {
     private static final long serialVersionUID = 1L;
 
-    private final Class<T> type;
+    private final String name;
     private final transient Stored<T> stored;
 
-    ModelSerializer(Class<T> type) {
-        this.type = type;
-        this.stored = Stored.of(type);
+    ModelSerializer(Stored<T> stored) {
+        this.name = stored.name();
+        this.stored = stored;
     }
 
-    private Object readResolve() {
-        return new ModelSerializer<>(type);
+    private Object readResolve() throws IOException {
+        return new ModelSerializer<>(Stored.named(name));
     }
 
     @Override
@@ -78,12 +78,12 @@ public final class ModelSerializer<T> extends TypeSerializer<T> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ModelSerializer<?> serializer && type == serializer.type;
+        return other instanceof ModelSerializer<?> serializer && stored == serializer.stored;
     }
 
     @Override
     public int hashCode() {
-        return stored.name().hashCode();
+        return name.hashCode();
     }
 
     @Override
@@ -122,15 +122,21 @@ public final class ModelSerializer<T> extends TypeSerializer<T> {
         @Override
         @SuppressWarnings("unchecked")
         public TypeSerializer<T> restoreSerializer() {
-            return new ModelSerializer<>((Class<T>) requireNonNull(stored).type());
+            return new ModelSerializer<>((Stored<T>) requireNonNull(stored));
         }
 
+        /** State keeps the form it has, as a map may have the bytes for its keys. */
         @Override
         public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(
                 TypeSerializerSnapshot<T> old) {
-            return old instanceof Snapshot<T> snapshot && snapshot.stored == stored
+            if (!(old instanceof Snapshot<T> snapshot)
+                    || requireNonNull(snapshot.stored).type() != requireNonNull(stored).type()) {
+                return TypeSerializerSchemaCompatibility.incompatible();
+            }
+            return snapshot.stored == stored
                     ? TypeSerializerSchemaCompatibility.compatibleAsIs()
-                    : TypeSerializerSchemaCompatibility.incompatible();
+                    : TypeSerializerSchemaCompatibility.compatibleWithReconfiguredSerializer(
+                            snapshot.restoreSerializer());
         }
     }
 }

@@ -43,13 +43,13 @@ public final class ModelTypes {
 
         @Override
         public TypeSerializer<T> createSerializer(SerializerConfig config) {
-            return new ModelSerializer<>(type);
+            return new ModelSerializer<>(Stored.inFlink(type));
         }
 
         /** Flink 1.20 calls this one, and Flink 2 no longer declares it. */
         @SuppressWarnings("unused")
         public TypeSerializer<T> createSerializer(ExecutionConfig config) {
-            return new ModelSerializer<>(type);
+            return new ModelSerializer<>(Stored.inFlink(type));
         }
 
         @Override

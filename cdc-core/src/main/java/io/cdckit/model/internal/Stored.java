@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
@@ -33,7 +34,7 @@ record Stored<T>(String name, Class<T> type, Writer<T> writer, Reader<T> reader)
                     new Stored<>(
                             "change",
                             DataChangeInfo.class,
-                            ModelCodec::writeChange,
+                            (change, out) -> ModelCodec.writeChange(change, false, out),
                             ModelCodec::readChange),
                     new Stored<>("row", RowImage.class, ModelCodec::writeRow, ModelCodec::readRow),
                     new Stored<>("key", RowKey.class, ModelCodec::writeKey, ModelCodec::readKey),
@@ -54,6 +55,13 @@ record Stored<T>(String name, Class<T> type, Writer<T> writer, Reader<T> reader)
                     text("zoned-date-time", ZonedDateTime.class, ZonedDateTime::parse),
                     text("year", Year.class, year -> Year.of(Integer.parseInt(year))),
                     text("uuid", UUID.class, UUID::fromString));
+
+    private static final Stored<DataChangeInfo> PACKED_CHANGE =
+            new Stored<>(
+                    "packed-change",
+                    DataChangeInfo.class,
+                    (change, out) -> ModelCodec.writeChange(change, true, out),
+                    ModelCodec::readChange);
 
     interface Writer<T> {
         void write(T value, DataOutputView out) throws IOException;
@@ -94,8 +102,14 @@ record Stored<T>(String name, Class<T> type, Writer<T> writer, Reader<T> reader)
                 .orElseThrow(() -> new IllegalArgumentException(type + " has no stored form"));
     }
 
+    /** The form that Flink is given. Its changes are not checked as they are read. */
+    @SuppressWarnings("unchecked")
+    static <T> Stored<T> inFlink(Class<T> type) {
+        return type == DataChangeInfo.class ? (Stored<T>) PACKED_CHANGE : of(type);
+    }
+
     static Stored<?> named(String name) throws IOException {
-        return ALL.stream()
+        return Stream.concat(ALL.stream(), Stream.of(PACKED_CHANGE))
                 .filter(stored -> stored.name.equals(name))
                 .findFirst()
                 .orElseThrow(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cdckit.model.Geometry;
 import io.cdckit.model.InvalidDate;
+import io.cdckit.model.RowImage;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.function.IntFunction;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The stored form of one value: a tag, then its fields. Equal values give equal bytes. */
 final class ValueCodec {
     /** Stands for a value that an update left as it was. */
-    static final int UNCHANGED = 1;
+    private static final int UNCHANGED = 1;
 
     private static final int NULL = 0;
     private static final int INT = 2;
@@ -44,6 +46,29 @@ final class ValueCodec {
     private static final int LONG_LENGTH = 255;
 
     private ValueCodec() {}
+
+    /** Writes a row's values, or only those that differ from the image before it. */
+    static void writeAll(RowImage row, @Nullable RowImage before, DataOutputView out)
+            throws IOException {
+        for (int i = 0; i < row.size(); i++) {
+            if (before != null && RowImage.same(before.get(i), row.get(i))) {
+                out.writeByte(UNCHANGED);
+            } else {
+                write(row.get(i), out);
+            }
+        }
+    }
+
+    static @Nullable Object[] readAll(
+            int count, @Nullable IntFunction<@Nullable Object> before, DataInputView in)
+            throws IOException {
+        @Nullable Object[] values = new Object[count];
+        for (int i = 0; i < count; i++) {
+            int tag = in.readUnsignedByte();
+            values[i] = tag == UNCHANGED && before != null ? before.apply(i) : read(tag, in);
+        }
+        return values;
+    }
 
     static void write(@Nullable Object value, DataOutputView out) throws IOException {
         if (value == null) {
@@ -140,7 +165,7 @@ final class ValueCodec {
         return read(in.readUnsignedByte(), in);
     }
 
-    static @Nullable Object read(int tag, DataInputView in) throws IOException {
+    private static @Nullable Object read(int tag, DataInputView in) throws IOException {
         return switch (tag) {
             case NULL -> null;
             case INT -> in.readInt();

@@ -52,10 +52,11 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.types.Either;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Opens what release 0.1 stored. Never rewrite the file: a new format gets a file of its own, whose
+ * Opens what each release stored. Never rewrite a file: a new format gets a file of its own, whose
  * lines {@link #main} prints.
  */
 public class StoredRecordsTest {
@@ -248,30 +249,35 @@ public class StoredRecordsTest {
         return changes;
     }
 
-    private static byte[] stored(String name) throws IOException {
+    private static byte[] stored(String release, String name) throws IOException {
         Properties all = new Properties();
-        try (InputStream in = Resources.getResource("stored/records-0.1.properties").openStream()) {
+        String file = "stored/records-" + release + ".properties";
+        try (InputStream in = Resources.getResource(file).openStream()) {
             all.load(in);
         }
         return Base64.getDecoder().decode(all.getProperty(name));
     }
 
+    static Stream<Arguments> storedSamples() {
+        return Stream.of("0.1", "0.2")
+                .flatMap(release -> samples().stream().map(one -> Arguments.of(release, one)));
+    }
+
     @ParameterizedTest
-    @MethodSource("samples")
-    <T> void stateRestoresAsItIs(Sample<T> sample) throws IOException {
-        DataInputDeserializer in = new DataInputDeserializer(stored(sample.name));
+    @MethodSource("storedSamples")
+    <T> void stateRestoresAndKeepsItsForm(String release, Sample<T> sample) throws IOException {
+        DataInputDeserializer in = new DataInputDeserializer(stored(release, sample.name));
         TypeSerializerSnapshot<T> old =
                 TypeSerializerSnapshot.readVersionedSnapshot(in, getClass().getClassLoader());
+        var fit = sample.serializer().snapshotConfiguration().resolveSchemaCompatibility(old);
+        TypeSerializer<T> serializer =
+                fit.isCompatibleAsIs() ? sample.serializer() : fit.getReconfiguredSerializer();
 
-        assertThat(
-                        sample.serializer()
-                                .snapshotConfiguration()
-                                .resolveSchemaCompatibility(old)
-                                .isCompatibleAsIs())
-                .isTrue();
+        assertThat(serializer).isEqualTo(old.restoreSerializer());
         for (T value : sample.values) {
-            assertThat(old.restoreSerializer().deserialize(in))
+            assertThat(serializer.deserialize(in))
                     .usingRecursiveComparison()
+                    .withEqualsForType(RowImage::equals, RowImage.class)
                     .isEqualTo(value);
         }
         assertThat(in.available()).isZero();
@@ -281,9 +287,10 @@ public class StoredRecordsTest {
     void versionedBytesAndTheCatalogOpen() throws IOException {
         Catalog expected = catalog();
         schemaChanges(expected);
-        Catalog restored = Catalog.fromBytes(stored("catalog"), table -> true);
+        Catalog restored = Catalog.fromBytes(stored("0.1", "catalog"), table -> true);
 
-        assertThat(ModelBytes.fromBytes(DataChangeInfo.class, stored("bytes"))).isEqualTo(UPDATE);
+        assertThat(ModelBytes.fromBytes(DataChangeInfo.class, stored("0.1", "bytes")))
+                .isEqualTo(UPDATE);
         assertThat(restored.tables()).hasSize(2).isEqualTo(expected.tables());
         assertThat(
                         restored.apply("CREATE TABLE v (s TEXT)", DdlSession.of("shop"))
