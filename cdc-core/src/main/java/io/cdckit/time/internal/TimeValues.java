@@ -7,10 +7,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Date;
-import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,6 +37,8 @@ public final class TimeValues {
                             + "(?:[T_\\s]?(\\d\\d):?(\\d\\d):?(\\d\\d)(?:\\.?(\\d{3}|\\d{6}))?)?"
                             + ZONE,
                     Pattern.CASE_INSENSITIVE);
+
+    private static final Pattern SHORT_HOUR = Pattern.compile("(?<=[+-])(?=\\d:?\\d\\d$)");
 
     private TimeValues() {}
 
@@ -126,8 +128,12 @@ public final class TimeValues {
                         field(parts, 5),
                         field(parts, 6),
                         Integer.parseInt(fraction, 0, 3, 10) * 1_000_000);
-        String own = parts.group(10) != null ? parts.group(10) : parts.group(9);
-        return convert(time, own == null ? zone : () -> ZoneId.of(own.toUpperCase(Locale.ROOT)));
+        String offset = parts.group(10);
+        if (offset != null) {
+            // Java wants two digits for an hour that has minutes.
+            return convert(time, () -> ZoneOffset.of(SHORT_HOUR.matcher(offset).replaceFirst("0")));
+        }
+        return convert(time, parts.group(9) == null ? zone : () -> ZoneOffset.UTC);
     }
 
     private static int hour(int written, @Nullable String half) {
