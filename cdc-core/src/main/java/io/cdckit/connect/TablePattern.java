@@ -1,7 +1,9 @@
 package io.cdckit.connect;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.cdckit.internal.MySqlSyntax.QUOTED_NAME;
 
+import io.cdckit.internal.MySqlSyntax;
 import io.cdckit.model.TableId;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -25,11 +27,11 @@ public final class TablePattern implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final Set<String> HIDDEN =
             Set.of("mysql", "sys", "information_schema", "performance_schema", "cdckit");
-    private static final String QUOTED = "`(?:[^`]|``)*+`";
-    private static final Pattern GLOB = Pattern.compile("(?:" + QUOTED + "|[^`,，])++");
+
+    private static final Pattern GLOB = Pattern.compile("(?:" + QUOTED_NAME + "|[^`,，])++");
     private static final Pattern HALVES =
-            Pattern.compile("(?s)(!?)((?:" + QUOTED + "|[^`.])++)\\.(.+)");
-    private static final Pattern TOKEN = Pattern.compile("(?s)" + QUOTED + "|\\*+|.");
+            Pattern.compile("(?s)(!?)((?:" + QUOTED_NAME + "|[^`.])++)\\.(.+)");
+    private static final Pattern TOKEN = Pattern.compile("(?s)" + QUOTED_NAME + "|\\*+|.");
 
     /** A database or table name with wildcards. The regex holds no comma, space or quote. */
     private record Name(String plain, boolean wild, Pattern regex) implements Serializable {
@@ -43,9 +45,7 @@ public final class TablePattern implements Serializable {
                     wild = true;
                     regex.append(token.equals("?") ? "." : ".*");
                 } else {
-                    if (token.startsWith("`")) {
-                        token = token.substring(1, token.length() - 1).replace("``", "`");
-                    }
+                    token = MySqlSyntax.unquote(token);
                     token.codePoints().forEach(c -> regex.append(escape(c)));
                 }
                 plain.append(token);

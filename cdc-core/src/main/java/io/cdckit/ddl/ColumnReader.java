@@ -5,6 +5,7 @@ import static io.cdckit.model.ColumnType.UNSPECIFIED;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
+import io.cdckit.internal.MySqlSyntax;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnDefault;
 import io.cdckit.model.ColumnType;
@@ -172,10 +173,7 @@ final class ColumnReader {
                         .replace("('')", " ")
                         .toUpperCase(Locale.ROOT);
         List<String> words = WORDS.splitToList(spelled);
-        int size = words.size();
-        while (size > 1 && !Types.isName(String.join(" ", words.subList(0, size)))) {
-            size--;
-        }
+        int size = MySqlSyntax.typeWords(words);
         attributes.addAll(words.subList(size, words.size()));
         if (definition.getColumnSpecs() != null) {
             definition.getColumnSpecs().forEach(spec -> WORDS.split(spec).forEach(attributes::add));

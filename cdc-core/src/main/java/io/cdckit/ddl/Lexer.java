@@ -2,6 +2,7 @@ package io.cdckit.ddl;
 
 import io.cdckit.ddl.DdlSession.Mode;
 import io.cdckit.ddl.Token.Kind;
+import io.cdckit.internal.MySqlSyntax;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,7 +143,7 @@ final class Lexer {
         while (i < sql.length()) {
             char c = sql.charAt(i++);
             if (c == '\\' && escapes) {
-                text.append(unescape(charAt(i++)));
+                text.append(MySqlSyntax.unescape(charAt(i++)));
             } else if (c != quote) {
                 text.append(c);
             } else if (charAt(i) == quote) {
@@ -154,19 +155,6 @@ final class Lexer {
             }
         }
         add(Kind.BROKEN, "", sql.length());
-    }
-
-    private static String unescape(char c) {
-        return switch (c) {
-            case '0' -> "\0";
-            case 'b' -> "\b";
-            case 'n' -> "\n";
-            case 'r' -> "\r";
-            case 't' -> "\t";
-            case 'Z' -> "\u001a";
-            case '%', '_' -> "\\" + c;
-            default -> String.valueOf(c);
-        };
     }
 
     private static boolean isWordPart(char c) {

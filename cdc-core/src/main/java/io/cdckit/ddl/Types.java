@@ -3,13 +3,11 @@ package io.cdckit.ddl;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.cdckit.model.ColumnType.UNSPECIFIED;
 
-import com.google.common.base.Splitter;
+import io.cdckit.internal.MySqlSyntax;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.MySqlType;
 import io.cdckit.model.ValueKind;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Brings declared types to the one form that MySQL reports them in. */
@@ -21,43 +19,8 @@ final class Types {
     private static final long[] CAPACITIES = {0xffL, 0xffffL, 0xffffffL, 0xffffffffL};
     private static final int MAX_VARCHAR_BYTES = 65_535;
     private static final int MAX_FLOAT_BITS = 24;
-    private static final Map<String, MySqlType> NAMES = new HashMap<>();
-
-    static {
-        for (MySqlType type : MySqlType.values()) {
-            NAMES.put(type.name(), type);
-        }
-        synonyms(MySqlType.TINYINT, "INT1,BOOL,BOOLEAN");
-        synonyms(MySqlType.SMALLINT, "INT2");
-        synonyms(MySqlType.MEDIUMINT, "INT3,MIDDLEINT");
-        synonyms(MySqlType.INT, "INT4,INTEGER");
-        synonyms(MySqlType.BIGINT, "INT8,SERIAL");
-        synonyms(MySqlType.DECIMAL, "DEC,NUMERIC,FIXED");
-        synonyms(MySqlType.FLOAT, "FLOAT4");
-        synonyms(MySqlType.DOUBLE, "FLOAT8,REAL,DOUBLE PRECISION");
-        synonyms(MySqlType.YEAR, "SQL_TSI_YEAR");
-        synonyms(MySqlType.CHAR, "CHARACTER,NCHAR,NATIONAL CHAR,NATIONAL CHARACTER");
-        synonyms(
-                MySqlType.VARCHAR,
-                "VARCHARACTER,CHAR VARYING,CHARACTER VARYING,NVARCHAR,NCHAR VARCHAR,NCHAR VARYING");
-        synonyms(
-                MySqlType.VARCHAR,
-                "NATIONAL VARCHAR,NATIONAL CHAR VARYING,NATIONAL CHARACTER VARYING");
-        synonyms(
-                MySqlType.MEDIUMTEXT, "LONG,LONG VARCHAR,LONG CHAR VARYING,LONG CHARACTER VARYING");
-        synonyms(MySqlType.MEDIUMBLOB, "LONG VARBINARY");
-        synonyms(MySqlType.GEOMETRYCOLLECTION, "GEOMCOLLECTION");
-    }
 
     private Types() {}
-
-    private static void synonyms(MySqlType type, String names) {
-        Splitter.on(',').split(names).forEach(name -> NAMES.put(name, type));
-    }
-
-    static boolean isName(String spelling) {
-        return NAMES.containsKey(spelling);
-    }
 
     /**
      * The type that an upper-case name and its parameters declare. A {@code TEXT(n)} keeps its
@@ -70,7 +33,7 @@ final class Types {
             boolean unsigned,
             boolean zerofill,
             DdlSession session) {
-        MySqlType name = NAMES.get(spelling);
+        MySqlType name = MySqlSyntax.type(spelling);
         if (name == null) {
             throw new IllegalArgumentException("There is no column type " + spelling + ".");
         }

@@ -1,7 +1,9 @@
 package io.cdckit.transform;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.cdckit.internal.MySqlSyntax.QUOTED_NAME;
 
+import io.cdckit.internal.MySqlSyntax;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,9 +18,10 @@ import java.util.regex.Pattern;
  */
 record ColumnGlob(String text, Pattern regex, boolean wild, boolean alternatives)
         implements Serializable {
-    private static final String QUOTED = "`(?:[^`]|``)*+`";
-    private static final Pattern ITEM = Pattern.compile("(?:" + QUOTED + "|[^,，])++");
-    private static final Pattern TOKEN = Pattern.compile("(?s)" + QUOTED + "|\\*+|\\s*\\|\\s*|.");
+
+    private static final Pattern ITEM = Pattern.compile("(?:" + QUOTED_NAME + "|[^,，])++");
+    private static final Pattern TOKEN =
+            Pattern.compile("(?s)" + QUOTED_NAME + "|\\*+|\\s*\\|\\s*|.");
 
     /** The globs in these lists, which commas part. */
     static List<ColumnGlob> list(String... lists) {
@@ -45,11 +48,8 @@ record ColumnGlob(String text, Pattern regex, boolean wild, boolean alternatives
             } else if (token.strip().equals("|")) {
                 alternatives = true;
                 regex.append('|');
-            } else if (token.length() > 1 && token.startsWith("`")) {
-                regex.append(
-                        Pattern.quote(token.substring(1, token.length() - 1).replace("``", "`")));
             } else {
-                regex.append(Pattern.quote(token));
+                regex.append(Pattern.quote(MySqlSyntax.unquote(token)));
             }
         }
         int flags = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;

@@ -1,7 +1,9 @@
 package io.cdckit.transform;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.cdckit.internal.MySqlSyntax.QUOTED_NAME;
 
+import io.cdckit.internal.MySqlSyntax;
 import io.cdckit.model.TableId;
 import java.io.Serializable;
 import java.util.List;
@@ -13,10 +15,10 @@ import java.util.regex.Pattern;
  * stands for the source's name of the same part.
  */
 record TableTemplate(List<Piece> database, List<Piece> table) implements Serializable {
-    private static final String QUOTED = "`(?:[^`]|``)*+`";
+
     private static final Pattern HALVES =
-            Pattern.compile("(?s)((?:" + QUOTED + "|[^`.])++)\\.(.+)");
-    private static final Pattern TOKEN = Pattern.compile("(?s)" + QUOTED + "|\\$?\\{[^}]*}|.");
+            Pattern.compile("(?s)((?:" + QUOTED_NAME + "|[^`.])++)\\.(.+)");
+    private static final Pattern TOKEN = Pattern.compile("(?s)" + QUOTED_NAME + "|\\$?\\{[^}]*}|.");
     private static final Piece DATABASE = new Piece("database", true);
     private static final Piece TABLE = new Piece("table", true);
 
@@ -40,7 +42,7 @@ record TableTemplate(List<Piece> database, List<Piece> table) implements Seriali
 
     private static Piece piece(String token, Piece own) {
         if (token.length() > 1 && token.startsWith("`")) {
-            return new Piece(token.substring(1, token.length() - 1).replace("``", "`"), false);
+            return new Piece(MySqlSyntax.unquote(token), false);
         } else if (token.length() > 1 && token.endsWith("}")) {
             return switch (NameCase.LOWER.apply(token.replaceAll("[${} ]", ""))) {
                 case "database", "db" -> DATABASE;

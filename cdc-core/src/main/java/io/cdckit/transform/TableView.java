@@ -6,6 +6,7 @@ import io.cdckit.format.internal.JavaValues.Converter;
 import io.cdckit.format.internal.JavaValues.DoesNotFit;
 import io.cdckit.format.internal.ModelValues;
 import io.cdckit.format.internal.ValueText;
+import io.cdckit.internal.MySqlSyntax;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnDefault;
 import io.cdckit.model.ColumnType;
@@ -33,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * @param maps false to leave values as they are unless they are masked
  */
 record TableView(Rules rules, Lineage lineage, TableId table, boolean maps) {
+
+    private static final Pattern WORD =
+            Pattern.compile(MySqlSyntax.QUOTED_NAME + "|[\\p{L}\\p{N}_$]++");
 
     private Stream<Rule> covering(Kind kind, String column) {
         return rules.of(kind).filter(rule -> lineage.covers(rule, table, column));
@@ -225,14 +229,9 @@ record TableView(Rules rules, Lineage lineage, TableId table, boolean maps) {
         if (expression == null) {
             return;
         }
-        Pattern.compile("`((?:[^`]|``)++)`|[\\p{L}\\p{N}_$]++")
-                .matcher(expression)
+        WORD.matcher(expression)
                 .results()
-                .map(
-                        word ->
-                                word.group(1) == null
-                                        ? word.group()
-                                        : word.group(1).replace("``", "`"))
+                .map(word -> MySqlSyntax.unquote(word.group()))
                 .filter(word -> mask(word).isPresent())
                 .forEach(word -> requireDecided(column.name(), "is generated from", word));
     }

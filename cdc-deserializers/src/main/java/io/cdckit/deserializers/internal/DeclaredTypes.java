@@ -2,9 +2,9 @@ package io.cdckit.deserializers.internal;
 
 import static io.cdckit.model.ColumnType.UNSPECIFIED;
 
+import io.cdckit.internal.MySqlSyntax;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.MySqlType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -50,7 +50,8 @@ public final class DeclaredTypes {
     /** The type, or null if its name is not MySQL's. */
     public static @Nullable ColumnType of(String typeName, int length, int scale) {
         List<String> words = List.of(typeName.toUpperCase(Locale.ROOT).split(" ", 0));
-        MySqlType name = name(words);
+        MySqlType name =
+                MySqlSyntax.type(String.join(" ", words.subList(0, MySqlSyntax.typeWords(words))));
         if (name == null) {
             return null;
         }
@@ -70,31 +71,6 @@ public final class DeclaredTypes {
             default ->
                     ColumnType.of(name, words.get(0).startsWith("BOOL") ? 1 : length, scale)
                             .withUnsigned(unsigned);
-        };
-    }
-
-    private static @Nullable MySqlType name(List<String> words) {
-        return switch (words.get(0)) {
-            case "INT1", "BOOL", "BOOLEAN" -> MySqlType.TINYINT;
-            case "INT2" -> MySqlType.SMALLINT;
-            case "INT3", "MIDDLEINT" -> MySqlType.MEDIUMINT;
-            case "INT4", "INTEGER" -> MySqlType.INT;
-            case "INT8" -> MySqlType.BIGINT;
-            case "DEC", "FIXED", "NUMERIC" -> MySqlType.DECIMAL;
-            case "FLOAT4" -> MySqlType.FLOAT;
-            case "FLOAT8", "REAL" -> MySqlType.DOUBLE;
-            case "CHAR", "CHARACTER", "NCHAR", "NVARCHAR", "NATIONAL" ->
-                    words.stream().anyMatch(word -> word.contains("VAR"))
-                            ? MySqlType.VARCHAR
-                            : MySqlType.CHAR;
-            case "LONG" ->
-                    words.contains("VARBINARY") ? MySqlType.MEDIUMBLOB : MySqlType.MEDIUMTEXT;
-            case "GEOMCOLLECTION" -> MySqlType.GEOMETRYCOLLECTION;
-            default ->
-                    Arrays.stream(MySqlType.values())
-                            .filter(type -> type.name().equals(words.get(0)))
-                            .findFirst()
-                            .orElse(null);
         };
     }
 }

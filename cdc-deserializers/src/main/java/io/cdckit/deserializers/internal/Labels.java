@@ -3,6 +3,7 @@ package io.cdckit.deserializers.internal;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
+import io.cdckit.internal.MySqlSyntax;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -30,7 +31,7 @@ public final class Labels {
         for (int i = 0; i <= allowed.length(); i++) {
             char c = i < allowed.length() ? allowed.charAt(i) : ',';
             if (c == '\\' && i + 1 < allowed.length()) {
-                label.append(unescape(allowed.charAt(++i)));
+                label.append(MySqlSyntax.unescape(allowed.charAt(++i)));
             } else if (c != ',') {
                 label.append(c);
             } else {
@@ -39,14 +40,6 @@ public final class Labels {
                 start = i + 1;
             }
         }
-    }
-
-    private static String unescape(char c) {
-        int named = "0bnrtZ".indexOf(c);
-        if (named >= 0) {
-            return "\0\b\n\r\t\032".substring(named, named + 1);
-        }
-        return c == '%' || c == '_' ? "\\" + c : String.valueOf(c);
     }
 
     private void add(String spelled, String label) {

@@ -1,6 +1,9 @@
 package io.cdckit.deserializers.internal;
 
+import static io.cdckit.internal.MySqlSyntax.QUOTED_NAME;
+
 import com.google.common.reflect.Reflection;
+import io.cdckit.ddl.MySqlText;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.Connection;
@@ -24,9 +27,11 @@ import org.jspecify.annotations.Nullable;
  * snapshot chunk changed so that every value reaches {@link MendingConverter} exactly.
  */
 public final class SnapshotDriver implements Driver {
-    private static final String NAME = "`(?:[^`]|``)+`";
+
     private static final Pattern CHUNK_QUERY =
-            Pattern.compile("SELECT \\* FROM (" + NAME + "\\." + NAME + ")(.*)", Pattern.DOTALL);
+            Pattern.compile(
+                    "SELECT \\* FROM (" + QUOTED_NAME + "\\." + QUOTED_NAME + ")(.*)",
+                    Pattern.DOTALL);
 
     @Override
     public Connection connect(String url, Properties info) throws SQLException {
@@ -76,7 +81,7 @@ public final class SnapshotDriver implements Driver {
     }
 
     private static String exactly(String column, String type) {
-        String name = "`" + column.replace("`", "``") + "`";
+        String name = MySqlText.name(column);
         String value =
                 switch (type.split("[( ]", 2)[0]) {
                     case "float", "double" ->
