@@ -11,7 +11,6 @@ import io.cdckit.model.SchemaChange;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -52,7 +51,7 @@ final class Application {
             } else if (part instanceof Ddl.Drop drop) {
                 drop(known(drop.table()));
             } else if (part instanceof Ddl.Rename rename) {
-                rename(rename.steps());
+                new Renaming(this, tracked, captured).run(rename.steps());
             } else if (part instanceof Ddl.Unknown unknown) {
                 TableId table = known(unknown.table());
                 if (!(unknown.ifNotExists() && tracked.exists(table))) {
@@ -188,92 +187,8 @@ final class Application {
         }
     }
 
-    /**
-     * Follows each table to its last name before reporting anything, so that a table which ends
-     * where it is captured never seems to leave, and a swap is seen as one replacement.
-     */
-    private void rename(List<Ddl.Step> steps) {
-        List<Journey> journeys = new ArrayList<>();
-        List<Runnable> reports = new ArrayList<>();
-        Map<TableId, Journey> byLastName = new HashMap<>();
-        for (Ddl.Step step : steps) {
-            TableId from = known(step.from());
-            TableId to = inKnownDatabase(step.to());
-            Journey begun = byLastName.remove(from);
-            if (begun == null && isFree(from)) {
-                continue; // RENAME TABLE also renames views.
-            }
-            TableDefinition before = tracked.get(from);
-            TableDefinition after = move(from, to, before);
-            store(to, after);
-            Journey journey = begun != null ? begun : new Journey(from, before);
-            if (begun == null) {
-                journeys.add(journey);
-            }
-            journey.last = to;
-            byLastName.put(to, journey);
-            reports.add(() -> reportStep(journey, new Ddl.Step(from, to), before, after, journeys));
-        }
-        for (Journey journey : journeys) {
-            if (tracked.get(journey.last) == null) {
-                store(journey.last, lookUp(journey.last));
-            }
-        }
-        reports.forEach(Runnable::run);
-    }
-
-    /** A table's way through one {@code RENAME TABLE}. */
-    private static final class Journey {
-        final TableId first;
-        final @Nullable TableDefinition definition;
-        TableId last;
-
-        Journey(TableId first, @Nullable TableDefinition definition) {
-            this.first = first;
-            this.definition = definition;
-            this.last = first;
-        }
-    }
-
-    private void reportStep(
-            Journey journey,
-            Ddl.Step step,
-            @Nullable TableDefinition before,
-            @Nullable TableDefinition after,
-            List<Journey> journeys) {
-        boolean leaves = !captured.test(journey.last);
-        TableDefinition last = tracked.get(journey.last);
-        if (!captured.test(journey.first)) {
-            if (step.to().equals(journey.last)) {
-                Journey ousted =
-                        journeys.stream()
-                                .filter(
-                                        other ->
-                                                other.first.equals(journey.last)
-                                                        && !captured.test(other.last))
-                                .findAny()
-                                .orElse(null);
-                arrived(journey.last, ousted == null ? null : ousted.definition, last);
-            }
-        } else if (!leaves) {
-            add(
-                    step.from(),
-                    List.of(new RenameTable(step.to(), true)),
-                    before,
-                    step.to().equals(journey.last) ? last : after);
-        } else if (step.from().equals(journey.first)
-                && journeys.stream()
-                        .noneMatch(
-                                other ->
-                                        other.last.equals(journey.first)
-                                                && !captured.test(other.first))) {
-            add(journey.first, List.of(new RenameTable(journey.last, false)), before, last);
-        }
-    }
-
     /** Reports that a table which was not captured now has this name. */
-    private void arrived(
-            TableId table, @Nullable TableDefinition before, @Nullable TableDefinition after) {
+    void arrived(TableId table, @Nullable TableDefinition before, @Nullable TableDefinition after) {
         SchemaAction action =
                 after != null
                         ? new SchemaAction.ReplaceTable(after)
@@ -285,8 +200,7 @@ final class Application {
     /**
      * Frees the old name, points foreign keys at the new one, and returns the renamed definition.
      */
-    private @Nullable TableDefinition move(
-            TableId from, TableId to, @Nullable TableDefinition definition) {
+    @Nullable TableDefinition move(TableId from, TableId to, @Nullable TableDefinition definition) {
         tracked.remove(from);
         tracked.updateChildren(from, key -> ForeignKeys.withParent(key, to, key.parentColumns()));
         return definition == null ? null : ForeignKeys.renamed(definition, to);
@@ -346,12 +260,12 @@ final class Application {
         report(table, List.of(new SchemaAction.Unparsed(reason)), before, after);
     }
 
-    private @Nullable TableDefinition lookUp(TableId table) {
+    @Nullable TableDefinition lookUp(TableId table) {
         return captured.test(table) ? lookup.apply(table) : null;
     }
 
     /** Notes that a table exists. An uncaptured one is worth keeping only with its definition. */
-    private void store(TableId table, @Nullable TableDefinition definition) {
+    void store(TableId table, @Nullable TableDefinition definition) {
         if (definition != null || captured.test(table)) {
             tracked.put(table, definition);
         } else {
@@ -360,7 +274,7 @@ final class Application {
     }
 
     /** Whether it is certain that no table has this name. */
-    private boolean isFree(TableId table) {
+    boolean isFree(TableId table) {
         return tracked.complete && !tracked.exists(table) && captured.test(table);
     }
 
@@ -372,7 +286,7 @@ final class Application {
     }
 
     /** A name as the catalog spells it, on a server that matches names in any letter case. */
-    private TableId known(TableId table) {
+    TableId known(TableId table) {
         if (!session.matchesAnyCase() || tracked.exists(table)) {
             return table;
         }
@@ -385,7 +299,7 @@ final class Application {
                 .orElseGet(() -> inKnownDatabase(table));
     }
 
-    private TableId inKnownDatabase(TableId table) {
+    TableId inKnownDatabase(TableId table) {
         return new TableId(knownDatabase(table.database()), table.table());
     }
 
@@ -408,7 +322,7 @@ final class Application {
         }
     }
 
-    private void add(
+    void add(
             TableId table,
             List<SchemaAction> actions,
             @Nullable TableDefinition before,

@@ -62,10 +62,10 @@ final class StatementReader {
                 new StatementReader(new Lexer(sql, session.withSqlMode("ANSI_QUOTES")).all());
         try {
             reader.statement();
-            return reader.named;
         } catch (RuntimeException e) {
-            return reader.named;
+            // The tables that it named up to there are still wanted.
         }
+        return reader.named;
     }
 
     /** Our own messages hold no literals. Those of the parser and of number parsing might. */
