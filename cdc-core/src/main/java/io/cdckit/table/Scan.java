@@ -1,6 +1,7 @@
 package io.cdckit.table;
 
 import io.cdckit.connect.SetupException;
+import io.cdckit.internal.Operators;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.transform.Changes;
 import java.util.Arrays;
@@ -68,15 +69,9 @@ final class Scan
                     ProviderContext provider, StreamExecutionEnvironment env) {
                 var rows = Changes.format(changes, changelog()).name(asSummaryString());
                 provider.generateUid("rows").ifPresent(rows::uid);
-                if (withRowtime == null) {
-                    return rows;
-                }
-                var timed = rows.process(new Rowtime(), InternalTypeInfo.of(withRowtime));
-                timed.getTransformation()
-                        .setParallelism(
-                                rows.getParallelism(),
-                                rows.getTransformation().isParallelismConfigured());
-                return timed;
+                return withRowtime == null
+                        ? rows
+                        : Operators.chain(rows, new Rowtime(), InternalTypeInfo.of(withRowtime));
             }
 
             @Override

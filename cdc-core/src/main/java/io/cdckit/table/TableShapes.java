@@ -2,10 +2,10 @@ package io.cdckit.table;
 
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SourceBuilder;
+import io.cdckit.connect.internal.Announcement;
 import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.ddl.Definitions;
-import io.cdckit.ddl.MySqlText;
 import io.cdckit.format.Formats;
 import io.cdckit.model.Column;
 import io.cdckit.model.DataChangeInfo;
@@ -108,16 +108,7 @@ final class TableShapes {
             for (TableId id : MySqlServer.tables(connection, source.settings().tables())) {
                 TableDefinition table = Definitions.read(connection, id);
                 if (table != null) {
-                    List<SchemaAction> create = List.of(new SchemaAction.CreateTable(table));
-                    announcements.add(
-                            DataChangeInfo.ddl(
-                                    id,
-                                    new SchemaChange(
-                                            MySqlText.createTable(table),
-                                            create,
-                                            null,
-                                            table,
-                                            null)));
+                    announcements.add(Announcement.of(table));
                 }
             }
         } catch (SQLException e) {

@@ -1,6 +1,7 @@
 package io.cdckit.time;
 
 import io.cdckit.connect.SetupException;
+import io.cdckit.internal.Operators;
 import io.cdckit.time.internal.Timeline;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -22,11 +23,7 @@ public record LateRows<T>(DataStream<T> onTime, DataStream<T> late) {
     public static <T> LateRows<T> split(DataStream<T> stream) {
         OutputTag<T> tag = new OutputTag<>("late-rows", stream.getType());
         SingleOutputStreamOperator<T> parted =
-                stream.process(new Part<>(tag), stream.getType()).name("late rows");
-        parted.getTransformation()
-                .setParallelism(
-                        stream.getParallelism(),
-                        stream.getTransformation().isParallelismConfigured());
+                Operators.chain(stream, new Part<>(tag), stream.getType()).name("late rows");
         return new LateRows<>(parted, parted.getSideOutput(tag));
     }
 

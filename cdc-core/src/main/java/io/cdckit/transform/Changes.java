@@ -3,6 +3,7 @@ package io.cdckit.transform;
 import io.cdckit.format.ChangeFormat;
 import io.cdckit.format.ConversionFailure;
 import io.cdckit.format.Formats;
+import io.cdckit.internal.Operators;
 import io.cdckit.model.DataChangeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -64,7 +65,7 @@ public final class Changes {
     public static <T> Routed<T> split(DataStream<Either<ConversionFailure, T>> mixed) {
         TypeInformation<T> records =
                 ((EitherTypeInfo<ConversionFailure, T>) mixed.getType()).getRightType();
-        return routed(chain(mixed, new Split<>(), records).name("Route failures"));
+        return routed(Operators.chain(mixed, new Split<>(), records).name("Route failures"));
     }
 
     private static <T> SingleOutputStreamOperator<T> apply(
@@ -73,17 +74,7 @@ public final class Changes {
                 format instanceof Piped<T> piped && piped.transform() instanceof Transforms rules
                         ? new TransformFunction<>(rules, format, routes)
                         : new FormatFunction<>(format, routes);
-        return chain(changes, function, format.producedType());
-    }
-
-    private static <I, T> SingleOutputStreamOperator<T> chain(
-            DataStream<I> input, ProcessFunction<I, T> function, TypeInformation<T> type) {
-        SingleOutputStreamOperator<T> output = input.process(function, type);
-        output.getTransformation()
-                .setParallelism(
-                        input.getParallelism(),
-                        input.getTransformation().isParallelismConfigured());
-        return output;
+        return Operators.chain(changes, function, format.producedType());
     }
 
     private static <T> Routed<T> routed(SingleOutputStreamOperator<T> records) {
