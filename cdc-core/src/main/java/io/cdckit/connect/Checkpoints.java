@@ -2,6 +2,7 @@ package io.cdckit.connect;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import io.cdckit.internal.LocalFlink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,14 +66,7 @@ public final class Checkpoints {
             StreamExecutionEnvironment env, Path directory, Duration interval) {
         enable(env, directory.toString(), interval);
         Optional<Path> newest = newest(directory);
-        if (newest.isPresent()) {
-            Configuration settings = new Configuration();
-            settings.setString(
-                    "execution.state-recovery.path", "file:" + newest.get().toAbsolutePath());
-            // Claimed, so that Flink deletes it once there is a newer one.
-            settings.setString("execution.state-recovery.claim-mode", "CLAIM");
-            env.configure(settings);
-        }
+        newest.map(LocalFlink::claiming).ifPresent(env::configure);
         return newest.isPresent();
     }
 

@@ -1,5 +1,6 @@
 package io.cdckit.embedded;
 
+import io.cdckit.internal.LocalFlink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,15 +26,12 @@ final class LocalCluster
     }
 
     StreamExecutionEnvironment environment() throws IOException {
-        Configuration settings = new Configuration();
+        Configuration settings = LocalFlink.loopback();
         settings.setString("execution.target", getName());
         settings.setString("execution.attached", "true");
         settings.setString("parallelism.default", "1");
         settings.setString("pipeline.object-reuse", "true");
-        settings.setString("rest.bind-address", "127.0.0.1");
-        settings.setString("jobmanager.bind-host", "127.0.0.1");
-        settings.setString("taskmanager.bind-host", "127.0.0.1");
-        settings.setString("web.submit.enable", "false");
+
         settings.setString("taskmanager.memory.network.min", "16 mb");
         settings.setString("taskmanager.memory.network.max", "16 mb");
         // A checkpoint waits for the callback, however slow that is.

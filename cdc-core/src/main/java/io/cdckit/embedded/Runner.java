@@ -5,6 +5,7 @@ import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.StartMode;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.format.ChangeFormat;
+import io.cdckit.internal.LocalFlink;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -16,7 +17,6 @@ import java.util.function.Consumer;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -110,7 +110,11 @@ final class Runner<T> {
             started.complete(null);
         }
         quietly(CompletableFuture.anyOf(result, stopAsked)).join();
-        if (result.isDone() || save(job, result, state)) {
+        if (save(job, result, state)) {
+            quietly(result).join(); // the position is stored, however the job ends
+            return;
+        }
+        if (result.isDone()) {
             result.get();
             return;
         }
@@ -123,7 +127,7 @@ final class Runner<T> {
         // Closing the cluster suspends the job, interrupts the callback, and keeps the checkpoint.
     }
 
-    /** Whether the job has ended. Flink refuses a savepoint until it knows that all tasks run. */
+    /** Whether it was stored. Flink refuses a savepoint until it knows that all tasks run. */
     private boolean save(JobClient job, CompletableFuture<?> result, StateDirectory state)
             throws InterruptedException {
         long deadline = System.nanoTime() + settings.stopWithin.toNanos();
@@ -132,7 +136,7 @@ final class Runner<T> {
                 if (job.getJobStatus().get() == JobStatus.RESTARTING) {
                     break;
                 }
-                job.stopWithSavepoint(false, state.savepoints(), SavepointFormatType.CANONICAL)
+                LocalFlink.stop(job, state.savepoints())
                         .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
                 return true;
             } catch (ExecutionException | TimeoutException | IllegalStateException e) {
@@ -140,7 +144,7 @@ final class Runner<T> {
                 Thread.sleep(RETRY_MILLIS);
             }
         }
-        return result.isDone();
+        return false;
     }
 
     private void finish(@Nullable Throwable failure) {

@@ -12,6 +12,7 @@ import io.cdckit.connect.SetupException;
 import io.cdckit.connect.StartMode;
 import io.cdckit.connect.internal.Faults;
 import io.cdckit.connect.internal.MySqlServer;
+import io.cdckit.internal.LocalFlink;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.FileUtils;
 
@@ -88,10 +88,7 @@ final class StateDirectory implements AutoCloseable {
         Checkpoints.resume(env, checkpoints, interval);
         List<Path> savepoints = usable(Files.createDirectories(root.resolve("stopped")));
         if (!savepoints.isEmpty()) {
-            Configuration settings = new Configuration();
-            settings.setString("execution.state-recovery.path", "file:" + savepoints.get(0));
-            settings.setString("execution.state-recovery.claim-mode", "CLAIM");
-            env.configure(settings);
+            env.configure(LocalFlink.claiming(savepoints.get(0)));
             for (Path older : savepoints.subList(1, savepoints.size())) {
                 FileUtils.deleteDirectory(older.toFile());
             }

@@ -1,6 +1,7 @@
 package io.cdckit.testkit;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.cdckit.internal.LocalFlink;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -10,7 +11,6 @@ import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
-import org.apache.flink.runtime.scheduler.stopwithsavepoint.StopWithSavepointStoppingException;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A Flink job that runs in this JVM while a test acts on it. Closing cancels it. */
@@ -39,15 +39,13 @@ public final class LocalJob implements AutoCloseable {
 
     /** Like {@link #environment(int)}, with settings that win over the kit's. */
     public static StreamExecutionEnvironment environment(int parallelism, Configuration overrides) {
-        Configuration settings = new Configuration();
+        Configuration settings = LocalFlink.loopback();
         settings.setString("parallelism.default", Integer.toString(parallelism));
         settings.setString("pipeline.generic-types", "false");
         settings.setString("pipeline.auto-watermark-interval", "50 ms");
         settings.setString("execution.checkpointing.interval", "300 ms");
         settings.setString("restart-strategy.type", "none");
-        settings.setString("rest.bind-address", "127.0.0.1");
-        settings.setString("jobmanager.bind-host", "127.0.0.1");
-        settings.setString("taskmanager.bind-host", "127.0.0.1");
+
         settings.addAll(overrides);
         return StreamExecutionEnvironment.getExecutionEnvironment(settings);
     }
@@ -100,18 +98,7 @@ public final class LocalJob implements AutoCloseable {
 
     /** Stops the job with a savepoint under this directory, and returns the savepoint's path. */
     public String stopWithSavepoint(Path directory) {
-        try {
-            return client.stopWithSavepoint(
-                            false, directory.toUri().toString(), SavepointFormatType.CANONICAL)
-                    .join();
-        } catch (CompletionException e) {
-            // Flink fails a stopping job whose enumerator was just answering. The savepoint is
-            // whole.
-            if (e.getCause() instanceof StopWithSavepointStoppingException stopping) {
-                return stopping.getSavepointPath();
-            }
-            throw e;
-        }
+        return LocalFlink.stop(client, directory.toUri().toString()).join();
     }
 
     /** Takes a savepoint under this directory, and returns its path. The job goes on. */
