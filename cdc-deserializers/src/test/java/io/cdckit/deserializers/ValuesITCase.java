@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cdckit.testkit.CaseFile;
 import io.cdckit.testkit.LocalMySql;
-import java.nio.file.Path;
+import io.cdckit.testkit.internal.Jvms;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -84,14 +84,12 @@ class ValuesITCase {
         LocalMySql server = LocalMySql.shared();
         ProcessBuilder jvm =
                 new ProcessBuilder(
-                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                                "-XX:TieredStopAtLevel=1",
-                                "-Duser.timezone=Asia/Shanghai",
-                                "-Dfile.encoding=GBK",
-                                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                ValueCases.class.getName())
+                                Jvms.small(
+                                        List.of(
+                                                "-Duser.timezone=Asia/Shanghai",
+                                                "-Dfile.encoding=GBK",
+                                                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"),
+                                        ValueCases.class))
                         .redirectError(ProcessBuilder.Redirect.INHERIT);
         jvm.environment()
                 .putAll(

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cdckit.examples.ChatListener;
 import io.cdckit.testkit.Collected;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Ports;
 import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
@@ -24,7 +25,7 @@ final class ChatListenerTour implements Tour {
     @Override
     public void run(Stage stage) throws Exception {
         TestDatabase chat = stage.mysql("chat", TABLE);
-        int port = Stage.freePort();
+        int port = Ports.free();
         StreamExecutionEnvironment env = ChatListener.withWebUi(port);
         Collected<String> messages = Collected.from(ChatListener.define(env, chat.database()));
         stage.startReading(env);

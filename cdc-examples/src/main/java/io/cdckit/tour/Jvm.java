@@ -3,10 +3,10 @@ package io.cdckit.tour;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cdckit.connect.SetupException;
+import io.cdckit.testkit.internal.Jvms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -17,13 +17,9 @@ public final class Jvm {
 
     Jvm(Path output, Map<String, String> environment, List<String> arguments) throws IOException {
         this.output = output;
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        List<String> command = Jvms.small();
         command.addAll(
                 List.of(
-                        "-Xmx512m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
                         "-Dfile.encoding=UTF-8",
                         "-Dstdout.encoding=UTF-8",
                         "-Djava.io.tmpdir=" + output.getParent()));

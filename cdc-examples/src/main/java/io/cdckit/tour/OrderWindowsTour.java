@@ -85,10 +85,7 @@ public final class OrderWindowsTour implements Tour {
         }
 
         void insertAndAwaitLine(int id, int status, String clock) throws Exception {
-            int seen = lines.size();
-            insert(id, status, clock);
-            stage.await("a window", () -> lines.size() > seen);
-            lines.list().stream().skip(seen).forEach(line -> stage.print("      -> " + line));
+            stage.showNext(lines, 1, "      -> ", () -> insert(id, status, clock));
         }
 
         void showOutput(int rows) throws Exception {

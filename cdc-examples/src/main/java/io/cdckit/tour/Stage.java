@@ -4,6 +4,7 @@ import static org.slf4j.helpers.NOPLogger.NOP_LOGGER;
 
 import com.google.common.io.Closer;
 import io.cdckit.connect.SetupException;
+import io.cdckit.testkit.Collected;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.LocalPostgres;
@@ -11,8 +12,6 @@ import io.cdckit.testkit.TestDatabase;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -80,13 +79,6 @@ public final class Stage implements AutoCloseable {
         Path directory = Files.createTempDirectory("cdc-kit-example");
         leaveNothing(() -> FileUtils.deleteDirectory(directory.toFile()));
         return directory;
-    }
-
-    /** A loopback port that is free now. */
-    public static int freePort() throws IOException {
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return probe.getLocalPort();
-        }
     }
 
     /** Adds an example to an environment. */
@@ -162,6 +154,15 @@ public final class Stage implements AutoCloseable {
                         return false;
                     }
                 });
+    }
+
+    /** Acts, waits for so many more records, and shows each one after a prefix. */
+    public void showNext(Collected<?> records, int count, String prefix, Runnable action)
+            throws Exception {
+        int seen = records.size();
+        action.run();
+        await("the job's output", () -> records.size() >= seen + count);
+        records.list().stream().skip(seen).forEach(record -> print(prefix + record));
     }
 
     /** Starts a paragraph. */

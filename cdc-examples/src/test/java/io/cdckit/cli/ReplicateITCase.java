@@ -6,12 +6,12 @@ import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.LocalPostgres;
 import io.cdckit.testkit.LocalServer;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Jvms;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -43,19 +43,14 @@ class ReplicateITCase {
 
     private Process start(String command, String... more) throws IOException {
         List<String> words =
-                new ArrayList<>(
-                        List.of(
-                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                                "-XX:TieredStopAtLevel=1",
-                                "-XX:+UseSerialGC",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                Launcher.class.getName(),
-                                command,
-                                "--target",
-                                target.url(),
-                                "--target-user",
-                                server.user()));
+                Jvms.small(
+                        List.of("-Xmx1g"),
+                        Launcher.class,
+                        command,
+                        "--target",
+                        target.url(),
+                        "--target-user",
+                        server.user());
         if (!command.equals("dead-letters")) {
             words.addAll(
                     List.of(

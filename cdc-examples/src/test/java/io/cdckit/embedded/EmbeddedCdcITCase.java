@@ -13,6 +13,7 @@ import io.cdckit.format.Formats;
 import io.cdckit.source.MySqlCdc;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Ports;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -105,6 +106,20 @@ class EmbeddedCdcITCase {
 
         assertThat(failure.get()).hasMessageContaining("Check the host and port");
         assertThatThrownBy(cdc.started()::get).hasCause(failure.get());
+    }
+
+    @Test
+    void flinksOptionsReachItsCluster() throws Exception {
+        int port = Ports.free();
+        try (EmbeddedCdc cdc =
+                runner(StartMode.latest())
+                        .flinkOption("rest.bind-port", Integer.toString(port))
+                        .start(this::receive)) {
+            cdc.started().get();
+            try (Socket rest = new Socket("127.0.0.1", port)) {
+                assertThat(rest.isConnected()).isTrue();
+            }
+        }
     }
 
     @Test

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cdckit.testkit.CondaPackages;
 import io.cdckit.testkit.LocalPostgres;
-import io.cdckit.tour.Stage;
+import io.cdckit.testkit.internal.Ports;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,7 +69,7 @@ final class Cluster implements AutoCloseable {
 
     private final Path directory;
     private final List<Path> lib;
-    private final int restPort = Stage.freePort();
+    private final int restPort = Ports.free();
     private final Deque<Program> taskManagers = new ArrayDeque<>();
     final Program jobManager;
 
@@ -79,7 +79,7 @@ final class Cluster implements AutoCloseable {
         lib = new ArrayList<>(List.of(moreJars));
         lib.addAll(lib(version));
         Files.writeString(
-                directory.resolve("config.yaml"), SETTINGS.formatted(Stage.freePort(), restPort));
+                directory.resolve("config.yaml"), SETTINGS.formatted(Ports.free(), restPort));
         Files.writeString(directory.resolve("log4j.properties"), LOGGING);
         jobManager =
                 java(

@@ -3,6 +3,7 @@ package io.cdckit.project;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cdckit.testkit.LocalMySql;
+import io.cdckit.testkit.internal.Jvms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,9 +45,7 @@ final class Program implements AutoCloseable {
     /** Starts a small JVM that has the local MySQL's password in its environment. */
     static Program java(Path directory, Map<String, String> environment, Object... arguments)
             throws IOException {
-        List<Object> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java"));
-        command.addAll(List.of("-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));
+        List<Object> command = new ArrayList<>(Jvms.small());
         command.add("-Djava.io.tmpdir=" + directory);
         command.addAll(List.of(arguments));
         var all = new HashMap<>(environment);

@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.cdckit.connect.Database;
+import io.cdckit.testkit.internal.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -29,9 +28,7 @@ final class ServerProcess {
 
     ServerProcess(String name) throws IOException {
         directory = Files.createTempDirectory("cdc-kit-" + name);
-        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = probe.getLocalPort();
-        }
+        port = Ports.free();
         Runtime.getRuntime().addShutdownHook(new Thread(this::destroy, "stop " + name));
     }
 

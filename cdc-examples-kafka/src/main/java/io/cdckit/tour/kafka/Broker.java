@@ -2,6 +2,7 @@ package io.cdckit.tour.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cdckit.testkit.internal.Ports;
 import io.cdckit.tour.Jvm;
 import io.cdckit.tour.Stage;
 import java.io.IOException;
@@ -37,8 +38,8 @@ public final class Broker {
     /** Starts a broker that ends with the stage. */
     public static Broker start(Stage stage) throws Exception {
         Path directory = stage.directory();
-        String address = "127.0.0.1:" + Stage.freePort();
-        String controller = "127.0.0.1:" + Stage.freePort();
+        String address = "127.0.0.1:" + Ports.free();
+        String controller = "127.0.0.1:" + Ports.free();
         Path settings = directory.resolve("server.properties");
         Files.writeString(
                 settings,

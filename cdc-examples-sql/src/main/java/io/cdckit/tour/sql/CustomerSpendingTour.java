@@ -35,14 +35,9 @@ public final class CustomerSpendingTour implements Tour {
 
         stage.say("Each change retracts the old result [id, phone, points, orders, spent]:");
         Step step =
-                (statement, results) -> {
-                    int seen = changelog.size();
-                    stage.execute(shop, statement);
-                    stage.await("the result", () -> changelog.size() >= seen + results);
-                    changelog.list().stream()
-                            .skip(seen)
-                            .forEach(row -> stage.print("      " + row));
-                };
+                (statement, results) ->
+                        stage.showNext(
+                                changelog, results, "      ", () -> stage.execute(shop, statement));
         step.take("INSERT INTO orders VALUES (1, 7, 30.00, 'paid')", 1);
         step.take("INSERT INTO orders VALUES (2, 7, 12.50, 'paid')", 2);
         step.take("UPDATE orders SET status = 'cancelled' WHERE id = 1", 2);
