@@ -2,10 +2,8 @@ package io.cdckit.cli;
 
 import io.cdckit.sinks.DeadLetters;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -25,26 +23,16 @@ final class DeadLettersCommand implements Callable<Integer> {
 
     @Mixin TargetOptions target;
 
-    @Option(
-            names = "--name",
-            paramLabel = "NAME",
-            description = "Only the letters of the job of this name.")
-    @Nullable String name;
-
-    @Option(
-            names = "--control-database",
-            paramLabel = "NAME",
-            description = "Where they are kept. Default: cdckit.")
-    @Nullable String controlDatabase;
+    @Mixin ControlOptions control;
 
     @Override
     public Integer call() {
         DeadLetters letters = DeadLetters.in(target.database());
-        if (controlDatabase != null) {
-            letters = letters.controlDatabase(controlDatabase);
+        if (control.database != null) {
+            letters = letters.controlDatabase(control.database);
         }
-        if (name != null) {
-            letters = letters.job(name);
+        if (control.name != null) {
+            letters = letters.job(control.name);
         }
         if (action == Action.LIST) {
             long[] count = {0};

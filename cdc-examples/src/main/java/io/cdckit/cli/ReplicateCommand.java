@@ -43,17 +43,7 @@ final class ReplicateCommand implements Callable<Integer> {
                     "What a fresh start does with rows in the target: refuse (default), clear or merge.")
     ExistingRows existingRows = ExistingRows.REFUSE;
 
-    @Option(
-            names = "--name",
-            paramLabel = "NAME",
-            description = "The name of the job's positions and dead letters in the target.")
-    @Nullable String name;
-
-    @Option(
-            names = "--control-database",
-            paramLabel = "NAME",
-            description = "Where they are kept. Default: cdckit.")
-    @Nullable String controlDatabase;
+    @Mixin ControlOptions control;
 
     @Option(
             names = "--fail-fast",
@@ -80,11 +70,11 @@ final class ReplicateCommand implements Callable<Integer> {
 
     private ReplicaSinkBuilder sink() {
         ReplicaSinkBuilder sink = layout.replica(target.database()).existingRows(existingRows);
-        if (name != null) {
-            sink.name(name);
+        if (control.name != null) {
+            sink.name(control.name);
         }
-        if (controlDatabase != null) {
-            sink.controlDatabase(controlDatabase);
+        if (control.database != null) {
+            sink.controlDatabase(control.database);
         }
         if (failFast) {
             sink.failFast();

@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import io.cdckit.connect.Database;
 import io.cdckit.connect.TablePattern;
-import io.cdckit.connect.Tls;
+import io.cdckit.ddl.MySqlText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -55,7 +55,7 @@ final class SourceOptions {
 
     Database database() {
         boolean bare = !url.contains("://") && !url.strip().regionMatches(true, 0, "jdbc:", 0, 5);
-        return database(
+        return Servers.database(
                 bare ? "mysql://" + url.strip() : url, user, "CDC_SOURCE_PASSWORD", tls, ca);
     }
 
@@ -63,7 +63,7 @@ final class SourceOptions {
         String globs = String.join(",", words("--tables", tables));
         String named = database().name();
         if (!named.isEmpty() && !globs.contains("`")) {
-            String prefix = Matcher.quoteReplacement("`" + named.replace("`", "``") + "`.");
+            String prefix = Matcher.quoteReplacement(MySqlText.name(named) + ".");
             globs = UNQUALIFIED.matcher(globs).replaceAll("$1" + prefix + "$2");
         }
         return TablePattern.of(globs);
@@ -79,33 +79,5 @@ final class SourceOptions {
                 "A URL follows %s. Put --source or --target before it.",
                 option);
         return words;
-    }
-
-    /** A server from a command's options. What is given beside the URL wins over what is in it. */
-    static Database database(
-            String url,
-            @Nullable String user,
-            String passwordVariable,
-            @Nullable String tls,
-            @Nullable Path ca) {
-        Database database = Database.at(url);
-        if (user != null) {
-            database = database.user(user);
-        }
-        if (System.getenv(passwordVariable) != null) {
-            database = database.passwordFromEnv(passwordVariable);
-        }
-        if (tls == null && ca == null) {
-            return database;
-        }
-        Tls.Mode inUrl = database.tls().mode();
-        Tls.Mode implied = inUrl.verifies() ? inUrl : Tls.Mode.VERIFY_CA;
-        Tls.Mode mode = tls == null ? implied : Tls.Mode.parse(tls);
-        return database.tls(
-                new Tls(
-                        mode,
-                        ca != null
-                                ? ca.toString()
-                                : mode.verifies() ? database.tls().caFile() : null));
     }
 }

@@ -29,6 +29,6 @@ final class TargetOptions {
     @Nullable Path ca;
 
     Database database() {
-        return SourceOptions.database(url, user, "CDC_TARGET_PASSWORD", tls, ca);
+        return Servers.database(url, user, "CDC_TARGET_PASSWORD", tls, ca);
     }
 }
