@@ -1,11 +1,14 @@
 package io.cdckit.project;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -16,17 +19,24 @@ import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.xpath.XPathConstants;
+import javax.xml.xpath.XPathFactory;
 import org.apache.flink.annotation.Internal;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.w3c.dom.Document;
+import org.w3c.dom.NodeList;
 
 /** What each module may use, and what the libraries may show. */
 class ArchitectureTest {
@@ -87,7 +97,53 @@ class ArchitectureTest {
                 .that(resideInAnyPackage("io.cdckit.examples..", "io.cdckit.cli.."))
                 .should()
                 .dependOnClassesThat(resideInAPackage("io.cdckit..internal.."))
+                .orShould()
+                .accessTargetWhere(target(annotatedWith(Internal.class)))
                 .check(project);
+    }
+
+    /** By their source, since Spring and the SQL planner are not on this class path. */
+    @Test
+    void noExampleImportsAnInternalPackage() throws IOException {
+        List<Path> files = new ArrayList<>(Checkout.below(Checkout.ROOT.resolve("starter/src")));
+        for (Path module : Checkout.list(Checkout.ROOT, "cdc-examples*")) {
+            files.addAll(Checkout.below(module.resolve("src/main/java/io/cdckit/examples")));
+        }
+        assertThat(files).anyMatch(file -> file.endsWith("ChatApplication.java"));
+        for (Path file : files) {
+            assertThat(Files.readString(file))
+                    .as("%s", file)
+                    .doesNotContainPattern("io\\.cdckit\\.(\\w+\\.)*(internal|testkit|tour)\\.");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "cdc-core, ''",
+        "cdc-sinks, ''",
+        "cdc-testkit, ''",
+        "cdc-source, flink-connector-base",
+        "cdc-deserializers, flink-connector-mysql-cdc flink-connector-base flink-table-common"
+    })
+    void flinkIsProvidedButForWhatAJobInAnIdeLacks(String module, String brought) throws Exception {
+        Document pom =
+                DocumentBuilderFactory.newInstance()
+                        .newDocumentBuilder()
+                        .parse(Checkout.ROOT.resolve(module + "/pom.xml").toFile());
+        NodeList found =
+                (NodeList)
+                        XPathFactory.newInstance()
+                                .newXPath()
+                                .evaluate(
+                                        "/project/dependencies/dependency[groupId = 'org.apache.flink' and not(scope = 'provided' or scope = 'test')]/artifactId",
+                                        pom,
+                                        XPathConstants.NODESET);
+
+        assertThat(
+                        IntStream.range(0, found.getLength())
+                                .mapToObj(i -> found.item(i).getTextContent()))
+                .containsExactlyInAnyOrderElementsOf(
+                        Splitter.on(' ').omitEmptyStrings().split(brought));
     }
 
     /** A member marked {@code @Internal} is for our other modules, and is no part of the API. */
