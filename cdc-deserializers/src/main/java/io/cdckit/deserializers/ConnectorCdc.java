@@ -1,19 +1,24 @@
 package io.cdckit.deserializers;
 
 import static com.google.common.base.Preconditions.checkState;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Splitter;
 import io.cdckit.connect.Database;
 import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.StartMode;
 import io.cdckit.connect.Tls;
 import io.cdckit.connect.internal.ChangeSource;
 import io.cdckit.connect.internal.SourceSettings;
+import io.cdckit.deserializers.internal.MendingConverter;
 import io.cdckit.transform.Transforms;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.api.common.ExecutionConfig.ClosureCleanerLevel;
 import org.apache.flink.api.java.ClosureCleaner;
 import org.apache.flink.cdc.connectors.mysql.source.MySqlSourceBuilder;
@@ -59,10 +64,24 @@ public final class ConnectorCdc extends SourceBuilder<ConnectorCdc> {
         return this;
     }
 
-    /** Sets a property of Debezium's. */
+    /**
+     * Sets a property of Debezium's. Any {@code converters} are asked first, and CDC Kit's own
+     * takes the columns that they leave.
+     */
     public ConnectorCdc debeziumProperty(String name, String value) {
-        debezium.put(name, value);
+        requireNonNull(name, "name");
+        requireNonNull(value, name);
+        debezium.put(name, name.equals("converters") ? withOwnConverter(value) : value);
         return this;
+    }
+
+    /** Without it, the encodings of the snapshot's driver would pass for values. */
+    private static String withOwnConverter(String converters) {
+        Set<String> names =
+                new LinkedHashSet<>(
+                        Splitter.on(',').trimResults().omitEmptyStrings().splitToList(converters));
+        names.add(MendingConverter.NAME);
+        return String.join(",", names);
     }
 
     /**
