@@ -5,13 +5,18 @@ import io.cdckit.connect.SetupException;
 import io.cdckit.connect.TablePattern;
 import io.cdckit.connect.internal.MySqlServer;
 import io.cdckit.connect.internal.SourceSettings;
+import io.cdckit.deserializers.internal.SchemaNames;
 import io.cdckit.model.TableId;
 import io.cdckit.preflight.internal.Inspection;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** The preflight checks for what only the connector cannot read. */
@@ -45,11 +50,44 @@ final class ConnectorChecks {
                     "gtid_executed holds tagged GTIDs, which the connector cannot parse.",
                     "Do not use the connector here: " + USE_EXACT);
         }
+        checkTableNames(inspection);
         checkColumns(inspection);
         if (settings.start().readsSnapshot() && !inspection.failed("grant")) {
             checkChunks(inspection);
         }
         inspection.checkStartTime(file -> LogSearch.begun(settings.database(), file));
+    }
+
+    private static void checkTableNames(Inspection inspection) throws SQLException {
+        SourceSettings settings = inspection.settings();
+        SchemaNames schemaNames = new SchemaNames();
+        List<String> clashes = new ArrayList<>();
+        List<TableId> unquoted = new ArrayList<>();
+        for (TableId table : MySqlServer.tables(inspection.connection(), settings.tables())) {
+            String clash = schemaNames.clash(table.database(), table.table());
+            if (clash != null) {
+                clashes.add(clash);
+            }
+            if (Stream.of(table.database(), table.table())
+                    .anyMatch(name -> name.startsWith("`") || name.endsWith("`"))) {
+                unquoted.add(table);
+            }
+        }
+        // A snapshot takes one table at a time.
+        if (!clashes.isEmpty() && settings.start().readsLog()) {
+            inspection.error(
+                    "table-name",
+                    clashes.get(0) + (clashes.size() > 1 ? " There are more such pairs." : ""),
+                    "Give each a source of its own, or " + USE_EXACT);
+        }
+        if (!unquoted.isEmpty()) {
+            inspection.error(
+                    "table-name",
+                    "The connector would put the name of "
+                            + Inspection.list(unquoted)
+                            + " into its SQL unquoted, as it starts or ends with a backtick.",
+                    "Leave the table out, or " + USE_EXACT);
+        }
     }
 
     private static void checkColumns(Inspection inspection) throws SQLException {
@@ -76,6 +114,7 @@ final class ConnectorChecks {
 
     private static void checkChunks(Inspection inspection) throws SQLException {
         ChunkKeys keys = ChunkKeys.find(inspection.connection(), inspection.settings().tables());
+        checkChunkKeyNames(inspection, keys);
         if (!keys.unsplittable().isEmpty()) {
             inspection.error(
                     "primary-key",
@@ -91,6 +130,35 @@ final class ConnectorChecks {
                             + " has no numeric key. So that the connector loses no change made"
                             + " during the snapshot, such changes to any table may come twice.",
                     "To get each once, " + USE_EXACT);
+        }
+    }
+
+    /** The connector would double a backtick that Debezium has left doubled. */
+    private static void checkChunkKeyNames(Inspection inspection, ChunkKeys keys)
+            throws SQLException {
+        Connection connection = inspection.connection();
+        TablePattern tables = inspection.settings().tables();
+        Map<TableId, String> columns = new HashMap<>();
+        MySqlServer.queryIn(
+                        connection,
+                        "SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME FROM information_schema.STATISTICS"
+                                + " WHERE INDEX_NAME = 'PRIMARY' AND SEQ_IN_INDEX = 1 AND TABLE_SCHEMA IN (%s)",
+                        MySqlServer.databases(connection, tables))
+                .forEach(row -> columns.put(MySqlServer.tableOf(row), row.get(2)));
+        columns.putAll(keys.chosen());
+        List<String> odd =
+                columns.entrySet().stream()
+                        .filter(key -> tables.matches(key.getKey()) && key.getValue().contains("`"))
+                        .map(key -> key.getKey() + "." + key.getValue())
+                        .sorted()
+                        .toList();
+        if (!odd.isEmpty()) {
+            inspection.error(
+                    "chunk-key",
+                    "The connector cannot split a table by the column "
+                            + Inspection.list(odd)
+                            + ", which has a backtick in its name.",
+                    "Rename the column, or " + USE_EXACT);
         }
     }
 

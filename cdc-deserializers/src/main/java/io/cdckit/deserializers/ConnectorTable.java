@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.cdckit.ddl.DdlSession;
 import io.cdckit.ddl.Definitions;
 import io.cdckit.ddl.MySqlText;
+import io.cdckit.deserializers.internal.ColumnNames;
 import io.cdckit.deserializers.internal.DeclaredTypes;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
@@ -60,7 +61,8 @@ record ConnectorTable(TableId id, @Nullable TableId previousId, boolean created,
                     ? null
                     : TableDefinition.builder(id)
                             .columns(columns)
-                            .primaryKey(texts(table.path("primaryKeyColumnNames")))
+                            .primaryKey(
+                                    ColumnNames.inMySql(texts(table.path("primaryKeyColumnNames"))))
                             .charset(charset(table.path("defaultCharsetName")), null)
                             .build();
         } catch (IllegalArgumentException e) {
@@ -74,7 +76,7 @@ record ConnectorTable(TableId id, @Nullable TableId previousId, boolean created,
      */
     boolean agreesWith(List<SchemaAction> actions) {
         List<String> names = new ArrayList<>();
-        table.path("columns").forEach(column -> names.add(fold(column.path("name").asText())));
+        table.path("columns").forEach(column -> names.add(fold(name(column))));
         boolean present = true;
         boolean placed = true;
         for (SchemaAction action : actions) {
@@ -102,6 +104,10 @@ record ConnectorTable(TableId id, @Nullable TableId previousId, boolean created,
         String after = placement.after();
         return names.indexOf(fold(column.name()))
                 == (after == null ? 0 : names.indexOf(fold(after)) + 1);
+    }
+
+    private static String name(JsonNode column) {
+        return ColumnNames.inMySql(column.path("name").asText());
     }
 
     private static String fold(String name) {
@@ -142,7 +148,7 @@ record ConnectorTable(TableId id, @Nullable TableId previousId, boolean created,
                         + defaultClause(json.path("defaultValueExpression"), declared);
         Column column =
                 Definitions.parse("CREATE TABLE t (c " + sql + ")", SESSION).columns().get(0);
-        return column.withName(json.path("name").asText())
+        return column.withName(name(json))
                 .withType(column.type().withCharset(column.type().charset(), null));
     }
 

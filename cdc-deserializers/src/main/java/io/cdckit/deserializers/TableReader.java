@@ -1,5 +1,6 @@
 package io.cdckit.deserializers;
 
+import io.cdckit.deserializers.internal.ColumnNames;
 import io.cdckit.format.ConversionException;
 import io.cdckit.model.Column;
 import io.cdckit.model.RowImage;
@@ -40,8 +41,15 @@ final class TableReader {
                         .toList();
         definition =
                 TableDefinition.builder(table)
-                        .columns(readers.stream().map(FieldReader::column).toList())
-                        .primaryKey(keyColumns)
+                        .columns(
+                                readers.stream()
+                                        .map(FieldReader::column)
+                                        .map(
+                                                column ->
+                                                        column.withName(
+                                                                ColumnNames.inMySql(column.name())))
+                                        .toList())
+                        .primaryKey(ColumnNames.inMySql(keyColumns))
                         .build();
         size = readers.size();
         slots =

@@ -156,8 +156,7 @@ class ConnectorLimitsITCase {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "DO 1 | SET sql_mode = ''; CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP DEFAULT '0000-00-00 0:0:0') | Cannot parse the date",
-                "CREATE TABLE t (id INT PRIMARY KEY, `a``b` INT); INSERT INTO t VALUES (1, 2) | DO 1 | a`b",
+                "CREATE TABLE t (`a``b` INT PRIMARY KEY); INSERT INTO t VALUES (1) | DO 1 | Unknown column 'a``b'",
                 "DO 1 | CREATE TABLE t (id INT PRIMARY KEY, n INT, CHECK (n > 0) NOT ENFORCED); INSERT INTO t VALUES (1, 2) | would lose its rows",
                 "CREATE TABLE t (id INT PRIMARY KEY, a INT, b INT) | ALTER TABLE t MODIFY b INT FIRST, ALTER a SET INVISIBLE | wrong columns",
                 "CREATE TABLE t (id INT PRIMARY KEY, a INT); CREATE TABLE u (id INT PRIMARY KEY, b INT) | CREATE TABLE IF NOT EXISTS t LIKE u | changed nothing",

@@ -16,6 +16,8 @@ import io.debezium.relational.Column;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.Tables;
+import io.debezium.relational.ddl.DdlParserListener.Event;
+import io.debezium.relational.ddl.DdlParserListener.TableEvent;
 import io.debezium.relational.history.TableChanges;
 import java.util.HashSet;
 import java.util.List;
@@ -40,15 +42,55 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
 
     private Tables previous = new Tables();
     private final Set<TableId> vacated = new HashSet<>();
+    private final SchemaNames schemaNames = new SchemaNames();
     private Tables.TableFilter captured = Tables.TableFilter.includeAll();
+    private @Nullable MySqlAntlrDdlParser parser;
 
     @Override
     public void recover(
-            Offsets<?, ?> offsets, Tables schema, io.debezium.relational.ddl.DdlParser parser) {
-        super.recover(offsets, schema, parser);
+            Offsets<?, ?> offsets, Tables schema, io.debezium.relational.ddl.DdlParser ddl) {
+        super.recover(offsets, schema, ddl);
         current = schema;
+        parser = (MySqlAntlrDdlParser) ddl;
+        captured = parser.getTableFilter();
+        List.copyOf(schema.tableIds()).forEach(this::prepare);
         previous = schema.clone();
-        captured = ((MySqlAntlrDdlParser) parser).getTableFilter();
+    }
+
+    /**
+     * The one call that Debezium makes between parsing a statement and making schemas of its
+     * tables.
+     */
+    @Override
+    public boolean storeOnlyCapturedTables() {
+        if (parser != null) {
+            parser.getDdlChanges()
+                    .getEventsByDatabase(
+                            (String database, List<Event> events) -> {
+                                for (Event event : events) {
+                                    if (event instanceof TableEvent changed) {
+                                        prepare(changed.tableId());
+                                    }
+                                }
+                            });
+        }
+        return super.storeOnlyCapturedTables();
+    }
+
+    /**
+     * Forestalls the errors of making a table's schema, after which the job would restart for ever.
+     */
+    private void prepare(TableId id) {
+        Table table = current.forTable(id);
+        if (parser == null || table == null || !captured.isIncluded(id)) {
+            return;
+        }
+        String clash = schemaNames.clash(id.catalog(), id.table());
+        if (clash != null) {
+            throw new SetupException(
+                    clash + " Give each a source of its own, or read with MySqlCdc.");
+        }
+        current.overwriteTable(new OddDefaults(parser.getConverters()).respelled(table));
     }
 
     @Override
@@ -116,7 +158,7 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
         return before == null
                         || after == null
                         || actions.isEmpty()
-                        || folded(after.retrieveColumnNames())
+                        || folded(ColumnNames.inMySql(after.retrieveColumnNames()))
                                 .equals(folded(expected(before, actions)))
                 ? null
                 : "misreads the statement, and would put values into the wrong columns";
@@ -128,7 +170,7 @@ public final class DdlGuard extends EmbeddedFlinkDatabaseHistory {
      * restore reads again, which must change nothing.
      */
     private static List<String> expected(Table before, List<SchemaAction> actions) {
-        List<String> names = before.retrieveColumnNames();
+        List<String> names = ColumnNames.inMySql(before.retrieveColumnNames());
         TableDefinition outline =
                 TableDefinition.builder(new io.cdckit.model.TableId("", ""))
                         .columns(

@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.sql.Blob;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -69,11 +70,22 @@ final class SnapshotRows implements InvocationHandler {
     public @Nullable Object invoke(Object proxy, Method method, Object[] arguments)
             throws Throwable {
         return switch (method.getName()) {
+            case "getMetaData" -> underDebeziumNames(rows.getMetaData());
             case "getBlob" -> text((Integer) arguments[0]);
             case "getTimestamp" ->
                     new Packed(PackedDates.parse(rows.getBytes((Integer) arguments[0])));
             default -> SnapshotDriver.forward(rows, method, arguments);
         };
+    }
+
+    private static ResultSetMetaData underDebeziumNames(ResultSetMetaData columns) {
+        return Reflection.newProxy(
+                ResultSetMetaData.class,
+                (proxy, method, arguments) ->
+                        method.getName().equals("getColumnName")
+                                ? ColumnNames.inDebezium(
+                                        columns.getColumnName((Integer) arguments[0]))
+                                : SnapshotDriver.forward(columns, method, arguments));
     }
 
     private @Nullable Blob text(int column) throws SQLException {
