@@ -3,9 +3,9 @@ package io.cdckit.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cdckit.entrances.Jvm;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Jvms;
 import java.io.BufferedReader;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -47,18 +47,19 @@ class TailAndCheckITCase {
         Path leftByAKill = Files.createDirectory(directory.resolve("cdc-run-1"));
         Files.createFile(leftByAKill.resolve("lock"));
         ProcessBuilder command =
-                Jvm.command(
-                                List.of("-Djava.io.tmpdir=" + directory),
-                                Launcher.class,
-                                "tail",
-                                "--source",
-                                db.server().url(),
-                                "--source-user",
-                                db.name(),
-                                "--tables",
-                                db.name() + ".*",
-                                "--format",
-                                "Flat")
+                new ProcessBuilder(
+                                Jvms.small(
+                                        List.of("-Xmx1g", "-Djava.io.tmpdir=" + directory),
+                                        Launcher.class,
+                                        "tail",
+                                        "--source",
+                                        db.server().url(),
+                                        "--source-user",
+                                        db.name(),
+                                        "--tables",
+                                        db.name() + ".*",
+                                        "--format",
+                                        "Flat"))
                         .redirectError(errors.toFile());
         command.environment().put("CDC_SOURCE_PASSWORD", PASSWORD);
         Process tail = command.start();
