@@ -1,10 +1,12 @@
 package io.cdckit.ddl;
 
+import com.google.common.collect.Iterables;
 import io.cdckit.model.SchemaAction;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +26,13 @@ public final class Definitions {
      */
     public static @Nullable TableDefinition read(Connection connection, TableId table)
             throws SQLException {
-        return ServerDefinition.read(connection, table);
+        return Iterables.getFirst(readAll(connection, List.of(table)), null);
+    }
+
+    /** Like {@link #read}, for many tables. It leaves out those for which that gives null. */
+    public static List<TableDefinition> readAll(Connection connection, Collection<TableId> tables)
+            throws SQLException {
+        return ServerDefinition.read(connection, tables);
     }
 
     /**

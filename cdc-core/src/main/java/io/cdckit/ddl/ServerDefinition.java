@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -50,13 +51,20 @@ final class ServerDefinition {
                         .withServerVersion(Integer.MAX_VALUE);
     }
 
-    static @Nullable TableDefinition read(Connection connection, TableId table)
+    static List<TableDefinition> read(Connection connection, Collection<TableId> tables)
             throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.execute(ENTER);
             try (Restore ignored = () -> statement.execute(LEAVE)) {
-                return new ServerDefinition(statement, table).read();
+                List<TableDefinition> found = new ArrayList<>();
+                for (TableId table : tables) {
+                    TableDefinition definition = new ServerDefinition(statement, table).read();
+                    if (definition != null) {
+                        found.add(definition);
+                    }
+                }
+                return found;
             }
         }
     }

@@ -103,18 +103,12 @@ final class TableShapes {
 
     private static List<DataChangeInfo> announce(SourceBuilder<?> source) {
         Database server = source.settings().database();
-        List<DataChangeInfo> announcements = new ArrayList<>();
         try (Connection connection = server.connect()) {
-            for (TableId id : MySqlServer.tables(connection, source.settings().tables())) {
-                TableDefinition table = Definitions.read(connection, id);
-                if (table != null) {
-                    announcements.add(Announcement.of(table));
-                }
-            }
+            List<TableId> tables = MySqlServer.tables(connection, source.settings().tables());
+            return Definitions.readAll(connection, tables).stream().map(Announcement::of).toList();
         } catch (SQLException e) {
             throw Faults.explain(server, e);
         }
-        return announcements;
     }
 
     /** A transform may keep state, and the job must get it untouched. */

@@ -6,7 +6,6 @@ import io.cdckit.ddl.Definitions;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.SchemaChange;
 import io.cdckit.model.TableDefinition;
-import io.cdckit.model.TableId;
 import io.cdckit.time.internal.TimeColumn;
 import io.cdckit.time.internal.TimeRule;
 import io.cdckit.transform.ChangeTransform;
@@ -16,7 +15,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +43,8 @@ final class StageChecks {
         if (!triable || inspection.failed("grant") || inspection.failed("tables")) {
             return;
         }
-        List<TableDefinition> tables = new ArrayList<>();
-        for (TableId table : inspection.tables) {
-            Optional.ofNullable(Definitions.read(inspection.connection(), table))
-                    .ifPresent(tables::add);
-        }
+        List<TableDefinition> tables =
+                Definitions.readAll(inspection.connection(), inspection.tables);
         for (int i = 0; i < transforms.size(); i++) {
             if (tables.isEmpty() || !(transforms.get(i) instanceof Transforms rules)) {
                 return;
