@@ -2,12 +2,12 @@ package io.cdckit.benchmarks;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import io.cdckit.testkit.internal.Jvms;
 import java.io.IOException;
 import java.io.Serializable;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.apache.flink.util.InstantiationUtil;
@@ -23,15 +23,8 @@ final class Fork {
         Path file = Files.createTempFile("cdc-kit-fork", ".ser");
         try {
             write(file, task);
-            List<String> command = new ArrayList<>();
-            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-            command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-            command.addAll(
-                    List.of(
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            Fork.class.getName(),
-                            file.toString()));
+            List<String> options = ManagementFactory.getRuntimeMXBean().getInputArguments();
+            List<String> command = Jvms.command(options, Fork.class, file.toString());
             int status = new ProcessBuilder(command).inheritIO().start().waitFor();
             checkState(status == 0, "A contender's JVM exited with status %s", status);
             return read(file);

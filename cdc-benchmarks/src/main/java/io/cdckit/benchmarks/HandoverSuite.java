@@ -8,7 +8,9 @@ import io.cdckit.embedded.EmbeddedCdc;
 import io.cdckit.format.ChangeFormat;
 import io.cdckit.format.Formats;
 import io.cdckit.format.KeyedMessage;
+import io.cdckit.format.RowDataFormat;
 import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.TableDefinition;
 import io.cdckit.relay.DebeziumMessages;
 import io.cdckit.relay.MessageReader;
 import io.cdckit.source.MySqlCdc;
@@ -20,6 +22,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.functions.util.ListCollector;
+import org.apache.flink.formats.common.TimestampFormat;
+import org.apache.flink.formats.json.debezium.DebeziumJsonDeserializationSchema;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.data.RowData;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.function.FunctionWithException;
 
@@ -133,11 +139,35 @@ final class HandoverSuite implements Suite {
                             "MessageReader, to the model",
                             ourMessages,
                             value -> Objects.requireNonNull(reader.read(value)));
+            time(
+                    run,
+                    "Flink's debezium-json, to RowData",
+                    plainMessages,
+                    flinkReader(changes.get(0).row().definition()));
             run.ratio(
                     READ,
                     time(run, "Jackson, to a tree", plainMessages, new ObjectMapper()::readTree)
                             / time);
         }
+    }
+
+    private static FunctionWithException<byte[], RowData, Exception> flinkReader(
+            TableDefinition table) throws Exception {
+        RowDataFormat rows = Formats.rowData(table);
+        var reader =
+                new DebeziumJsonDeserializationSchema(
+                        DataTypes.of(rows.rowType()),
+                        List.of(),
+                        rows.producedType(),
+                        false,
+                        false,
+                        TimestampFormat.SQL);
+        reader.open(null);
+        List<RowData> out = new ArrayList<>();
+        return message -> {
+            reader.deserialize(message, new ListCollector<>(out));
+            return out.remove(0);
+        };
     }
 
     private static FunctionWithException<DataChangeInfo, byte[], Exception> writer(

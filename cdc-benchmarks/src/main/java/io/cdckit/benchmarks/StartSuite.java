@@ -11,11 +11,13 @@ import io.cdckit.source.MySqlCdc;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Jvms;
 import io.cdckit.transform.Transforms;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -75,6 +77,7 @@ final class StartSuite implements Suite {
                 run,
                 "MySqlCdc, trying a mask on each table",
                 () -> passes(MySqlCdc.from(database).tables(all).transform(mask), tables));
+        time(run, "its floor: SHOW CREATE TABLE of each", () -> showEach(shop, tables));
         double floor =
                 time(
                         run,
@@ -83,6 +86,16 @@ final class StartSuite implements Suite {
                                 shop.query(
                                         "SELECT TABLE_NAME, COLUMN_NAME, COLUMN_KEY FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = DATABASE()"));
         run.ratio(name, floor / ours);
+    }
+
+    private static int showEach(TestDatabase shop, int tables) throws SQLException {
+        try (Connection connection = shop.database().connect();
+                Statement statement = connection.createStatement()) {
+            for (int i = 0; i < tables; i++) {
+                statement.execute("SHOW CREATE TABLE t" + i);
+            }
+        }
+        return tables;
     }
 
     private static PreflightReport passes(SourceBuilder<?> source, int tables) {
@@ -162,16 +175,7 @@ final class StartSuite implements Suite {
         private Floor() {}
 
         static List<String> command(String... arguments) {
-            List<String> command = new ArrayList<>();
-            command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-            command.addAll(
-                    List.of(
-                            "-XX:+UseParallelGC",
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            Floor.class.getName()));
-            command.addAll(List.of(arguments));
-            return command;
+            return Jvms.command(List.of("-XX:+UseParallelGC"), Floor.class, arguments);
         }
 
         /** Queries the server at a URL or, given none, runs a job. */

@@ -11,6 +11,7 @@ import io.cdckit.testkit.LocalPostgres;
 import io.cdckit.testkit.LocalServer;
 import io.cdckit.testkit.SqlClient;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Jvms;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -58,26 +59,25 @@ final class Rig implements AutoCloseable {
 
     /** Starts the job, from its newest checkpoint if it has one. */
     void startJob() throws IOException {
+        List<String> options =
+                List.of(
+                        "-Duser.timezone=America/New_York",
+                        "-Djava.io.tmpdir=" + directory,
+                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+                        "-Dorg.slf4j.simpleLogger.log.org.apache.flink.runtime.checkpoint.CheckpointCoordinator=info");
+        List<String> command =
+                Jvms.small(
+                        options,
+                        ReplicationJob.class,
+                        Boolean.toString(exact),
+                        tables,
+                        directory.resolve("state").toString(),
+                        Integer.toString(parallelism),
+                        source.url(),
+                        mysql.url(),
+                        postgres.url());
         job =
-                new ProcessBuilder(
-                                tool("java"),
-                                "-Xmx512m",
-                                "-XX:+UseSerialGC",
-                                "-XX:TieredStopAtLevel=1",
-                                "-Duser.timezone=America/New_York",
-                                "-Djava.io.tmpdir=" + directory,
-                                "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-                                "-Dorg.slf4j.simpleLogger.log.org.apache.flink.runtime.checkpoint.CheckpointCoordinator=info",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                ReplicationJob.class.getName(),
-                                Boolean.toString(exact),
-                                tables,
-                                directory.resolve("state").toString(),
-                                Integer.toString(parallelism),
-                                source.url(),
-                                mysql.url(),
-                                postgres.url())
+                new ProcessBuilder(command)
                         .redirectError(ProcessBuilder.Redirect.appendTo(log().toFile()))
                         .start();
     }
@@ -191,7 +191,7 @@ final class Rig implements AutoCloseable {
 
     private Path logThreads() {
         try {
-            new ProcessBuilder(tool("jstack"), Long.toString(job.pid()))
+            new ProcessBuilder(Jvms.tool("jstack"), Long.toString(job.pid()))
                     .redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile()))
                     .start()
                     .onExit()
@@ -206,10 +206,6 @@ final class Rig implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         return log();
-    }
-
-    private static String tool(String name) {
-        return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
     private void checkAlive() {
