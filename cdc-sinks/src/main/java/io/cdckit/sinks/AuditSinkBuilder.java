@@ -8,7 +8,6 @@ import io.cdckit.model.TableId;
 import io.cdckit.sinks.internal.jdbc.Dialect;
 import io.cdckit.sinks.internal.statement.AuditSink;
 import io.cdckit.sinks.internal.writer.Hashes;
-import java.util.List;
 import org.apache.flink.api.connector.sink2.Sink;
 
 /** Builds the sink of {@link JdbcSinks#audit}. */
@@ -18,7 +17,7 @@ public final class AuditSinkBuilder extends SinkBuilder<AuditSinkBuilder> {
     AuditSinkBuilder(Database target, String name) {
         super(target);
         String[] parts = name.strip().split("\\.", 2);
-        String named = Dialect.of(target).namedIn(target.url());
+        String named = Dialect.databaseOf(target);
         String usual = named.isEmpty() && !target.isMySql() ? "public" : named;
         table =
                 parts.length == 2
@@ -37,7 +36,7 @@ public final class AuditSinkBuilder extends SinkBuilder<AuditSinkBuilder> {
 
     /** The sink. Unless named, it is called {@code audit-} and a hash of its table's name. */
     public Sink<DataChangeInfo> build() {
-        String hash = Hashes.of(List.of(table.database(), table.table()));
-        return new AuditSink(settings("audit-" + hash.substring(0, 12)), table);
+
+        return new AuditSink(settings("audit-" + Hashes.of(table).substring(0, 12)), table);
     }
 }

@@ -91,10 +91,7 @@ public final class ReplicaSinkBuilder extends SinkBuilder<ReplicaSinkBuilder> {
 
     private Layout layout() {
         return new Layout(
-                List.copyOf(routes),
-                Dialect.of(target).namedIn(target.url()),
-                deletedColumn,
-                schemaChanges);
+                List.copyOf(routes), Dialect.databaseOf(target), deletedColumn, schemaChanges);
     }
 
     /**

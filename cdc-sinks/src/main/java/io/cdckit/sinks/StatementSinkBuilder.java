@@ -47,7 +47,7 @@ public final class StatementSinkBuilder<T> extends SinkBuilder<StatementSinkBuil
      * The sink. Unless named, it is called {@code statement-} and a hash of its database and SQL.
      */
     public Sink<T> build() {
-        String hash = Hashes.of(List.of(Dialect.of(target).namedIn(target.url()), sql));
+        String hash = Hashes.of(List.of(Dialect.databaseOf(target), sql));
         return new StatementSink<>(
                 settings("statement-" + hash.substring(0, 12)), sql, binder, key);
     }

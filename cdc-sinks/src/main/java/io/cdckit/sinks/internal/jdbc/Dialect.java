@@ -22,6 +22,11 @@ public interface Dialect {
         return database.isMySql() ? new MySql() : new Postgres();
     }
 
+    /** The database that a server's URL names, or an empty string. */
+    static String databaseOf(Database server) {
+        return of(server).namedIn(server.url());
+    }
+
     /** The database that a URL names (on PostgreSQL, its {@code currentSchema}), or nothing. */
     String namedIn(String url);
 
@@ -56,11 +61,18 @@ public interface Dialect {
     /** What follows an {@code INSERT} to update these columns, if any, of a row that exists. */
     String onConflict(List<String> key, List<String> updated);
 
+    /** An {@code INSERT} of one row with a marker for each column. The names need no quotes. */
+    default String insert(TableId table, List<String> columns) {
+        return "INSERT INTO %s (%s) VALUES (%s)"
+                .formatted(
+                        quote(table), String.join(", ", columns), Session.markers(columns.size()));
+    }
+
     /**
-     * Fills in {@code <id>}, {@code <bytes>}, {@code <text>}, {@code <json>}, {@code <time>},
-     * {@code <options>}.
+     * The statement that creates one of the sinks' own tables. Its columns may have the types
+     * {@code <id>}, {@code <bytes>}, {@code <text>}, {@code <json>} and {@code <time>}.
      */
-    String ownTable(String template);
+    String ownTable(TableId table, String columns);
 
     /** Waits for a lock of this name, which lasts until {@link #unlock} or the session's end. */
     void lock(Session session, long name) throws SQLException;

@@ -1,5 +1,6 @@
 package io.cdckit.sinks.internal.jdbc;
 
+import io.cdckit.model.TableId;
 import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.conf.ConnectionUrl;
@@ -99,13 +100,16 @@ public final class MySql implements Dialect {
     }
 
     @Override
-    public String ownTable(String template) {
-        return template.replace("<id>", "BIGINT NOT NULL AUTO_INCREMENT")
-                .replace("<bytes>", "LONGBLOB")
-                .replace("<text>", "LONGTEXT")
-                .replace("<json>", "LONGTEXT")
-                .replace("<time>", "DATETIME(6)")
-                .replace("<options>", "ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin");
+    public String ownTable(TableId table, String columns) {
+        return "CREATE TABLE "
+                + quote(table)
+                + " ("
+                + columns.replace("<id>", "BIGINT NOT NULL AUTO_INCREMENT")
+                        .replace("<bytes>", "LONGBLOB")
+                        .replace("<text>", "LONGTEXT")
+                        .replace("<json>", "LONGTEXT")
+                        .replace("<time>", "DATETIME(6)")
+                + ") ENGINE=InnoDB CHARSET=utf8mb4 COLLATE=utf8mb4_bin";
     }
 
     @Override

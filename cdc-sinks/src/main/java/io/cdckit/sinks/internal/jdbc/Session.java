@@ -72,6 +72,10 @@ public final class Session implements AutoCloseable {
         return dialect;
     }
 
+    public boolean isMySql() {
+        return dialect instanceof MySql;
+    }
+
     /** The connection, which is a new one after {@link #disconnect()}. */
     public Connection connection() throws SQLException {
         Connection current = connection;
@@ -188,6 +192,11 @@ public final class Session implements AutoCloseable {
                         }
                     }
                 });
+    }
+
+    /** Like {@link #create}, for one of the sinks' {@link Dialect#ownTable own tables}. */
+    public void createOwn(TableId table, String columns) throws SQLException {
+        create(table, List.of(dialect.ownTable(table, columns)));
     }
 
     /** Creates a database, or on PostgreSQL a schema, unless it exists. */

@@ -58,7 +58,7 @@ final class Alteration {
         this.after = after;
         this.origins = origins;
         this.zoned = Shape.computedInAZone(after);
-        this.sameServer = state.shape.mirrors() && replica.catalog.isMySql();
+        this.sameServer = state.shape.mirrors() && replica.session.isMySql();
         for (Column column : added()) {
             AddedValues.of(column, change).ifPresent(value -> fills.put(column.name(), value));
         }
@@ -83,12 +83,7 @@ final class Alteration {
                         .anyMatch(
                                 column -> {
                                     Column was = originOf(column);
-                                    return was == null
-                                            || !was.name().equals(column.name())
-                                            || !was.type().equals(column.type())
-                                            || was.nullable() != column.nullable()
-                                            || !Objects.equals(
-                                                    was.generatedAs(), column.generatedAs());
+                                    return was == null || AlterPlan.differs(was, column);
                                 });
     }
 
@@ -153,8 +148,7 @@ final class Alteration {
         }
         // PostgreSQL rounds numbers as MySQL does, when its column is narrowed in the same way.
         boolean roundsAlike =
-                state.shape.mirrors() && Family.of(to) != Family.APPROXIMATE
-                        || to.scale() < 0 && state.shape.mirrors();
+                state.shape.mirrors() && (Family.of(to) != Family.APPROXIMATE || to.scale() < 0);
         List<Field> field = binding.fields(List.of(was.name()));
         boolean unchanged =
                 replica.rows.scan(
@@ -221,7 +215,7 @@ final class Alteration {
         }
         Binding binding = Objects.requireNonNull(replica.inspect(state, after));
         Map<String, String> assignments = new LinkedHashMap<>();
-        List<String> vacated = new ArrayList<>();
+
         for (Column column : state.shape.mirrors() ? List.<Column>of() : after.columns()) {
             Column was = originOf(column);
             if (was != null && !was.name().equalsIgnoreCase(column.name())) {
@@ -251,9 +245,9 @@ final class Alteration {
                             column ->
                                     after.indexOf(column.name()) < 0
                                             && binding.table().column(column.name()) != null)
-                    .forEach(column -> vacated.add(quoted(binding, column)));
+                    .forEach(column -> assignments.put(quoted(binding, column), "NULL"));
         }
-        vacated.forEach(name -> assignments.put(name, "NULL"));
+
         if (!assignments.isEmpty()) {
             replica.rows.update(
                     binding,

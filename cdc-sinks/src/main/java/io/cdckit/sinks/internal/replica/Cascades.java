@@ -244,28 +244,15 @@ final class Cascades {
             boolean self = stored.member.source().equals(oldName);
             TableDefinition definition =
                     Objects.requireNonNull(self ? parent.definition : stored.definition);
+            Map<String, String> columns = self ? Map.of() : names;
             List<ForeignKey> keys =
                     definition.foreignKeys().stream()
                             .map(
                                     key ->
-                                            !key.parent().equals(oldName)
-                                                    ? key
-                                                    : new ForeignKey(
-                                                            key.name(),
-                                                            key.columns(),
-                                                            parent.member.source(),
-                                                            self
-                                                                    ? key.parentColumns()
-                                                                    : key.parentColumns().stream()
-                                                                            .map(
-                                                                                    name ->
-                                                                                            names
-                                                                                                    .getOrDefault(
-                                                                                                            name,
-                                                                                                            name))
-                                                                            .toList(),
-                                                            key.onDelete(),
-                                                            key.onUpdate()))
+                                            key.parent().equals(oldName)
+                                                    ? repointed(
+                                                            key, parent.member.source(), columns)
+                                                    : key)
                             .toList();
             if (!keys.equals(definition.foreignKeys())) {
                 (self ? parent : stored).definition =
@@ -276,5 +263,15 @@ final class Cascades {
             }
         }
         return changed;
+    }
+
+    private static ForeignKey repointed(ForeignKey key, TableId parent, Map<String, String> names) {
+        return new ForeignKey(
+                key.name(),
+                key.columns(),
+                parent,
+                key.parentColumns().stream().map(name -> names.getOrDefault(name, name)).toList(),
+                key.onDelete(),
+                key.onUpdate());
     }
 }

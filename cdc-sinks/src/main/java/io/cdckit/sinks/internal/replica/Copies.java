@@ -195,7 +195,7 @@ final class Copies {
         if (before.equals(after)) {
             return;
         }
-        boolean partitions = table.own() && catalog.isMySql();
+        boolean partitions = table.own() && session.isMySql();
 
         String clause =
                 !partitions
@@ -231,7 +231,7 @@ final class Copies {
 
     private void erase(TableState state, Binding binding, TableDefinition definition)
             throws SQLException {
-        if (state.member.merged() || (binding.table().linked() && !catalog.isMySql())) {
+        if (state.member.merged() || (binding.table().linked() && !session.isMySql())) {
             rows.withoutForeignKeys(
                     binding.table(),
                     () ->

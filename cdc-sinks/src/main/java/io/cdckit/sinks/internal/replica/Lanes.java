@@ -2,12 +2,12 @@ package io.cdckit.sinks.internal.replica;
 
 import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Futures;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.cdckit.connect.Database;
 import io.cdckit.sinks.internal.jdbc.Fault;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.table.Binding;
 import io.cdckit.sinks.internal.table.Rows;
+import io.cdckit.sinks.internal.writer.Background;
 import io.cdckit.sinks.internal.writer.Batch;
 import io.cdckit.sinks.internal.writer.Isolation;
 import java.sql.SQLException;
@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -57,16 +56,12 @@ final class Lanes implements AutoCloseable {
 
     private final Rows own;
     private final List<Helper> helpers = new ArrayList<>();
-    private final ExecutorService threads =
-            Executors.newCachedThreadPool(
-                    new ThreadFactoryBuilder()
-                            .setNameFormat("cdckit-sink-lane-%d")
-                            .setDaemon(true)
-                            .build());
+    private final ExecutorService threads;
     private int resting;
 
     Lanes(Database target, int connections, Rows own) {
         this.own = own;
+        this.threads = Background.threads("cdckit-sink-lane-%d", connections);
         for (int i = 1; i < connections; i++) {
             Session session = new Session(target, Session.Use.ROWS);
             helpers.add(new Helper(session, new Rows(session), new Isolation(session)));

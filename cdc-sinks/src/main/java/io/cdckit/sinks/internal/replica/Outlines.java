@@ -4,6 +4,8 @@ import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.TableDefinition;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Definitions as the connector sees them: with no collations, indexes or expressions. */
 final class Outlines {
@@ -26,24 +28,20 @@ final class Outlines {
                         known.indexes().stream()
                                 .filter(
                                         index ->
-                                                index.parts().stream()
-                                                        .allMatch(
-                                                                part ->
-                                                                        part.column() == null
-                                                                                || outline.indexOf(
-                                                                                                part
-                                                                                                        .column())
-                                                                                        >= 0))
+                                                has(
+                                                        outline,
+                                                        index.parts().stream()
+                                                                .map(part -> part.column())))
                                 .toList())
                 .foreignKeys(
                         known.foreignKeys().stream()
-                                .filter(
-                                        key ->
-                                                key.columns().stream()
-                                                        .allMatch(
-                                                                name -> outline.indexOf(name) >= 0))
+                                .filter(key -> has(outline, key.columns().stream()))
                                 .toList())
                 .build();
+    }
+
+    private static boolean has(TableDefinition table, Stream<@Nullable String> columns) {
+        return columns.allMatch(name -> name == null || table.indexOf(name) >= 0);
     }
 
     private static Column completed(Column column, TableDefinition known) {

@@ -7,7 +7,6 @@ import io.cdckit.sinks.SinkException;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.writer.BatchWriter;
-import io.cdckit.sinks.internal.writer.Metrics;
 import io.cdckit.sinks.internal.writer.Settings;
 import io.cdckit.sinks.internal.writer.Transactions;
 import java.io.IOException;
@@ -62,8 +61,7 @@ public final class ReplicaSink
                         context.getRestoredCheckpointId().isPresent(),
                         task.getAttemptNumber() == 0,
                         state.contains(true));
-        Transactions transactions =
-                new Transactions(settings, Session.Use.ROWS, new Metrics(context.metricGroup()));
+        Transactions transactions = new Transactions(settings, Session.Use.ROWS, context);
         Replica replica =
                 new Replica(settings, layout, existingRows, identity, transactions.session());
         DryRunReport report = settings.dryRun();

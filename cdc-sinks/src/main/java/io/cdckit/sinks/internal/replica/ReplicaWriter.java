@@ -307,17 +307,17 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
                                 states.put(
                                         member,
                                         Objects.requireNonNull(replica.claimed.get(member))));
-        Map<String, StateStore.Mark> marks =
-                replica.store.marks(
+        Map<String, StateStore.Standing> standings =
+                replica.store.standings(
                         states.values().stream().map(state -> state.scope.id()).toList(),
                         logged.containsValue(true));
         for (Map.Entry<Member, TableState> entry : states.entrySet()) {
             TableState state = entry.getValue();
-            StateStore.Mark mark = marks.get(state.scope.id());
-            if (mark == null || !mark.owner().equals(replica.identity.owner())) {
+            StateStore.Standing stored = standings.get(state.scope.id());
+            if (stored == null || !stored.owner().equals(replica.identity.owner())) {
                 throw replica.takenOver(state.member);
             }
-            if (mark.version() != state.version) {
+            if (stored.version() != state.version) {
                 state = replica.claim(state.member, false);
                 replica.claimed.put(state.member, state);
                 replica.bindings.forget(state.member.target());
@@ -325,7 +325,7 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
             }
             if (Boolean.TRUE.equals(logged.get(entry.getKey()))) {
                 replica.checkSoleWriter(
-                        state, mark.subtask(), mark.applied().equals(state.progress.applied()));
+                        state, stored.subtask(), stored.applied().equals(state.progress.applied()));
             }
         }
         return states;

@@ -68,6 +68,10 @@ final class SchemaFollower {
         this.policy = replica.layout.policy();
     }
 
+    private SinkException cannotFollow(String reason) {
+        return cannotFollow(state, change, reason);
+    }
+
     static SinkException cannotFollow(TableState state, DataChangeInfo change, String reason) {
         return new SinkException(
                 "The change to %s%s cannot be followed, because %s. The copy is right up to that statement. Start"
@@ -121,8 +125,6 @@ final class SchemaFollower {
                 drop();
             } else if (!names(held).equals(names(definition))) {
                 throw cannotFollow(
-                        state,
-                        change,
                         "the table exists, and the connector takes it for a new one with other columns");
             }
         }
@@ -186,13 +188,11 @@ final class SchemaFollower {
     private void alter(boolean moved) throws SQLException {
         SchemaAction.Unparsed unparsed = action(SchemaAction.Unparsed.class);
         if (unparsed != null && policy != SchemaChanges.IGNORE) {
-            throw cannotFollow(
-                    state, change, "the statement was not understood (" + unparsed.reason() + ")");
+            throw cannotFollow("the statement was not understood (" + unparsed.reason() + ")");
         }
         SchemaAction.ReplaceTable replace = action(SchemaAction.ReplaceTable.class);
         if (replace != null && !isOnlineSchemaChange()) {
-            throw cannotFollow(
-                    state, change, "a table whose rows the source has not sent took its name");
+            throw cannotFollow("a table whose rows the source has not sent took its name");
         }
         if (state.definition == null && !beginFromStatement()) {
             return;
@@ -216,8 +216,6 @@ final class SchemaFollower {
             origins = replace != null ? swapped(before, after) : origins(base, before, after);
         } catch (IllegalArgumentException e) {
             throw cannotFollow(
-                    state,
-                    change,
                     "it does not fit the table as it was copied (" + e.getMessage() + ")");
         }
         Alteration alteration = new Alteration(replica, state, change, before, after, origins);
@@ -239,7 +237,7 @@ final class SchemaFollower {
         if (ddl.before() != null) {
             copies.begin(batch, state, ddl.before());
         } else if (session.exists(state.member.target())) {
-            throw cannotFollow(state, change, "the table's definition before it is not known");
+            throw cannotFollow("the table's definition before it is not known");
         }
         return state.definition != null;
     }
@@ -273,8 +271,6 @@ final class SchemaFollower {
         Map<String, String> origins = Copies.sameNames(before, after);
         if (origins.size() < before.columns().size() && origins.size() < after.columns().size()) {
             throw cannotFollow(
-                    state,
-                    change,
                     "the new table both lost and gained columns, which may or may not be a rename");
         }
         return origins;
@@ -290,7 +286,7 @@ final class SchemaFollower {
                 storage != null
                         && state.shape.mirrors()
                         && !state.shape.deletesSoftly()
-                        && replica.catalog.isMySql()
+                        && session.isMySql()
                         && binding.table().own()
                         && PARTITION_CLAUSE.matcher(storage.clause()).matches()
                         && (binding.table().partitioned()
@@ -299,8 +295,6 @@ final class SchemaFollower {
                 && storage.changesRows()
                 && (!partitions || batch.hasLetters(state.scope))) {
             throw cannotFollow(
-                    state,
-                    change,
                     "rows came or went with a partition, and the binlog does not say which");
         }
         if (policy == SchemaChanges.IGNORE) {
@@ -315,8 +309,6 @@ final class SchemaFollower {
                     && alteration.changesColumns()
                     && ddl.actions().stream().noneMatch(SchemaAction.AddColumn.class::isInstance)) {
                 throw cannotFollow(
-                        state,
-                        change,
                         "the job died while swapping columns, and nothing shows whether that was done");
             }
             alteration.check(batch, binding);
@@ -347,14 +339,12 @@ final class SchemaFollower {
             if (action(SchemaAction.CopyAgain.class) != null || existing() == null) {
                 return;
             }
-            throw cannotFollow(state, change, "the table's definition before it is not known");
+            throw cannotFollow("the table's definition before it is not known");
         }
         failIfSetTo();
         Member from = state.member;
         if (change.shard() != null) {
             throw cannotFollow(
-                    state,
-                    change,
                     "a transform has hidden the shard's new name; merge in the sink instead");
         }
         Member member = replica.layout.member(to, null);
@@ -364,7 +354,7 @@ final class SchemaFollower {
         TableState next = replica.claim(member, false);
         if (from.merged() != member.merged()
                 || (from.merged() && !from.target().equals(member.target()))) {
-            throw cannotFollow(state, change, "its rows would have to move to " + member.target());
+            throw cannotFollow("its rows would have to move to " + member.target());
         }
         if (from.merged()) {
             Binding binding = replica.bind(state, definition);
@@ -409,8 +399,6 @@ final class SchemaFollower {
         TableId to = next.member.target();
         if (policy == SchemaChanges.IGNORE) {
             throw cannotFollow(
-                    state,
-                    change,
                     "it renames the table, and the sink is set to ignore schema changes");
         }
         replica.bindings.forget(to);
@@ -424,8 +412,6 @@ final class SchemaFollower {
                                     && replica.existingRows == ExistingRows.CLEAR);
             if (next.definition == null && !leftOver) {
                 throw cannotFollow(
-                        state,
-                        change,
                         "the target has a table " + to + " that is not part of the copy");
             }
             session.execute("DROP TABLE " + session.dialect().quote(to));

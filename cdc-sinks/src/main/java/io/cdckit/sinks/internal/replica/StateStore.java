@@ -7,7 +7,6 @@ import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
 import io.cdckit.model.internal.ModelBytes;
 import io.cdckit.sinks.SinkException;
-import io.cdckit.sinks.internal.jdbc.Dialect;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.writer.Hashes;
 import io.cdckit.sinks.internal.writer.Settings;
@@ -34,6 +33,9 @@ final class StateStore {
     static final String LEFT_BEHIND = "left behind";
 
     private static final int FORMAT = 1;
+    private static final List<String> KEY = List.of("job", "id");
+    private static final List<String> STANDING =
+            List.of("owner", "settled", "version", "subtask", "applied");
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** The component names of these records are a stored format. */
@@ -41,7 +43,7 @@ final class StateStore {
             Member member, @Nullable String copyId, boolean sharesRows, @Nullable String pending) {}
 
     /** A table's row in {@code replica_positions}. */
-    record Mark(String owner, long version, int subtask, List<Progress.Applied> applied) {}
+    record Standing(String owner, long version, int subtask, List<Progress.Applied> applied) {}
 
     private final Session session;
     private final Layout layout;
@@ -55,41 +57,32 @@ final class StateStore {
         this.session = session;
         this.layout = layout;
         this.job = settings.job();
-        this.tablesId = new TableId(settings.controlDatabase(), "replica_tables");
-        this.positionsId = new TableId(settings.controlDatabase(), "replica_positions");
+        this.tablesId = settings.controlTable("replica_tables");
+        this.positionsId = settings.controlTable("replica_positions");
         this.tables = session.dialect().quote(tablesId);
         this.positions = session.dialect().quote(positionsId);
     }
 
     void create() throws SQLException {
-        Dialect dialect = session.dialect();
-        String key = " (job VARCHAR(100) NOT NULL, id VARCHAR(32) NOT NULL, ";
-        session.create(
+        String key = "job VARCHAR(100) NOT NULL, id VARCHAR(32) NOT NULL, ";
+        session.createOwn(
                 tablesId,
-                List.of(
-                        "CREATE TABLE "
-                                + tables
-                                + key
-                                + dialect.ownTable(
-                                        """
+                key
+                        + """
                 target VARCHAR(32) NOT NULL, cascades INT NOT NULL, format INT NOT NULL, details <text> NOT NULL,
-                  definition <text>, PRIMARY KEY (job, id), UNIQUE (job, target, id)) <options>""")));
-        session.create(
+                  definition <text>, PRIMARY KEY (job, id), UNIQUE (job, target, id)""");
+        session.createOwn(
                 positionsId,
-                List.of(
-                        "CREATE TABLE "
-                                + positions
-                                + key
-                                + dialect.ownTable(
-                                        """
+                key
+                        + """
                 owner VARCHAR(64) NOT NULL, settled INT NOT NULL, version BIGINT NOT NULL, subtask INT NOT NULL,
-                  applied <text> NOT NULL, PRIMARY KEY (job, id)) <options>""")));
+                  applied <text> NOT NULL, PRIMARY KEY (job, id)""");
     }
 
     /** A member's state, which is a blank one if none is stored. It waits for a batch under way. */
     TableState load(Member member) throws SQLException {
         String id = member.scope().id();
-        marks(List.of(id), true);
+        standings(List.of(id), true);
         List<TableState> found = select("t.id = ?", id);
         if (found.isEmpty()) {
             return new TableState(member, layout);
@@ -138,7 +131,7 @@ final class StateStore {
                         + " WHERE job = ? AND target = ? AND definition IS NOT NULL",
                 row -> parse(row.getString(1), Details.class).member,
                 job,
-                hash(target));
+                Hashes.of(target));
     }
 
     private List<TableState> select(String condition, Object parameter) throws SQLException {
@@ -164,25 +157,25 @@ final class StateStore {
         state.sharesRows = details.sharesRows;
         state.pending = details.pending;
         state.settled = row.getInt("settled") != 0;
-        Mark mark = mark(row);
-        state.owner = mark.owner;
-        state.version = mark.version;
-        state.subtask = mark.subtask;
-        state.progress = new Progress(mark.applied);
+        Standing standing = standing(row);
+        state.owner = standing.owner;
+        state.version = standing.version;
+        state.subtask = standing.subtask;
+        state.progress = new Progress(standing.applied);
         return state;
     }
 
-    private static Mark mark(ResultSet row) throws SQLException {
-        return new Mark(
+    private static Standing standing(ResultSet row) throws SQLException {
+        return new Standing(
                 row.getString("owner"),
                 row.getLong("version"),
                 row.getInt("subtask"),
                 List.of(parse(row.getString("applied"), Progress.Applied[].class)));
     }
 
-    /** The stored marks of these tables, locked until commit if asked. */
-    Map<String, Mark> marks(List<String> ids, boolean lock) throws SQLException {
-        Map<String, Mark> marks = new HashMap<>();
+    /** The stored standings of these tables, locked until commit if asked. */
+    Map<String, Standing> standings(List<String> ids, boolean lock) throws SQLException {
+        Map<String, Standing> standings = new HashMap<>();
         for (List<String> some : Lists.partition(ids, 1_000)) {
             session.query(
                             "SELECT * FROM %s WHERE job = ? AND id IN (%s)%s"
@@ -190,11 +183,11 @@ final class StateStore {
                                             positions,
                                             Session.markers(some.size()),
                                             lock ? " FOR UPDATE" : ""),
-                            row -> Map.entry(row.getString("id"), mark(row)),
+                            row -> Map.entry(row.getString("id"), standing(row)),
                             Stream.concat(Stream.of(job), some.stream()).toArray())
-                    .forEach(entry -> marks.put(entry.getKey(), entry.getValue()));
+                    .forEach(entry -> standings.put(entry.getKey(), entry.getValue()));
         }
-        return marks;
+        return standings;
     }
 
     void save(TableState state) throws SQLException {
@@ -211,18 +204,15 @@ final class StateStore {
         state.version++;
         List<String> columns = List.of("target", "cascades", "format", "details", "definition");
         session.update(
-                upsert(tables, columns, columns),
+                upsert(tablesId, columns, columns),
                 job,
                 state.scope.id(),
-                hash(state.member.target()),
+                Hashes.of(state.member.target()),
                 cascades ? 1 : 0,
                 FORMAT,
                 json(() -> JSON.writeValueAsString(details)),
                 definition == null ? null : json(() -> ModelBytes.toJson(definition)));
-        savePositions(
-                Map.of(state, state.progress),
-                state.subtask,
-                List.of("owner", "settled", "version", "subtask", "applied"));
+        savePositions(Map.of(state, state.progress), state.subtask, STANDING);
     }
 
     /** Stores the progress that a batch has made. */
@@ -247,22 +237,14 @@ final class StateStore {
                                     json(() -> JSON.writeValueAsString(made.applied()))
                                 }));
         if (!rows.isEmpty()) {
-            session.batch(
-                    upsert(
-                            positions,
-                            List.of("owner", "settled", "version", "subtask", "applied"),
-                            updated),
-                    rows);
+            session.batch(upsert(positionsId, STANDING, updated), rows);
         }
     }
 
-    private String upsert(String table, List<String> columns, List<String> updated) {
-        return "INSERT INTO %s (job, id, %s) VALUES (%s)%s"
-                .formatted(
-                        table,
-                        String.join(", ", columns),
-                        Session.markers(columns.size() + 2),
-                        session.dialect().onConflict(List.of("job", "id"), updated));
+    private String upsert(TableId table, List<String> columns, List<String> updated) {
+        return session.dialect()
+                        .insert(table, Stream.concat(KEY.stream(), columns.stream()).toList())
+                + session.dialect().onConflict(KEY, updated);
     }
 
     /** Notes that an owner has a checkpoint to come back to. */
@@ -273,10 +255,6 @@ final class StateStore {
                         + " SET settled = 1 WHERE job = ? AND owner = ? AND settled = 0",
                 job,
                 owner);
-    }
-
-    private static String hash(TableId table) {
-        return Hashes.of(List.of(table.database(), table.table()));
     }
 
     private static <T> T parse(String text, Class<T> type) {

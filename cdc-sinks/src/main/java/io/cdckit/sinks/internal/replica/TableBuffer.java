@@ -65,13 +65,7 @@ final class TableBuffer {
     /** The writes to make first. */
     List<RowWrite> first() {
         List<RowWrite> writes = new ArrayList<>(gone.values());
-        surplus.values()
-                .forEach(
-                        same ->
-                                same.stream()
-                                        .filter(write -> write.kind == Kind.REMOVE)
-                                        .forEach(writes::add));
-        return writes;
+        return withSurplus(writes, Kind.REMOVE);
     }
 
     /** The writes of one kind to make afterwards. */
@@ -82,12 +76,14 @@ final class TableBuffer {
                 writes.add(write);
             }
         }
-        surplus.values()
-                .forEach(
-                        same ->
-                                same.stream()
-                                        .filter(write -> write.kind == kind)
-                                        .forEach(writes::add));
+        return withSurplus(writes, kind);
+    }
+
+    private List<RowWrite> withSurplus(List<RowWrite> writes, Kind kind) {
+        surplus.values().stream()
+                .flatMap(Deque::stream)
+                .filter(write -> write.kind == kind)
+                .forEach(writes::add);
         return writes;
     }
 }

@@ -3,9 +3,7 @@ package io.cdckit.sinks.internal.statement;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.TableId;
 import io.cdckit.sinks.internal.jdbc.Dialect;
-import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.writer.BatchWriter;
-import io.cdckit.sinks.internal.writer.Metrics;
 import io.cdckit.sinks.internal.writer.Settings;
 import java.util.Collections;
 import java.util.List;
@@ -22,11 +20,11 @@ public final class AuditSink implements Sink<DataChangeInfo> {
     private static final long serialVersionUID = 1L;
     private static final String COLUMNS =
             """
-             (id <id> PRIMARY KEY, change_id VARCHAR(48) NOT NULL UNIQUE, operation VARCHAR(8) NOT NULL,
+             id <id> PRIMARY KEY, change_id VARCHAR(48) NOT NULL UNIQUE, operation VARCHAR(8) NOT NULL,
               source_database VARCHAR(255) NOT NULL, source_table VARCHAR(255) NOT NULL, row_key <json>,
               before_row <json>, after_row <json>, changed_columns <json>, statement <text>,
               binlog_file VARCHAR(255), binlog_offset BIGINT, ordinal BIGINT, gtid VARCHAR(100),
-              changed_at <time>, read_at <time> NOT NULL) <options>""";
+              changed_at <time>, read_at <time> NOT NULL""";
 
     private final Settings settings;
     private final TableId table;
@@ -40,15 +38,10 @@ public final class AuditSink implements Sink<DataChangeInfo> {
     public SinkWriter<DataChangeInfo> createWriter(WriterInitContext context) {
         Dialect dialect = Dialect.of(settings.target());
         String insert =
-                "INSERT INTO %s (%s) VALUES (%s)%s"
-                        .formatted(
-                                dialect.quote(table),
-                                String.join(", ", AuditEntries.COLUMNS),
-                                Session.markers(AuditEntries.COLUMNS.size()),
-                                dialect.onConflict(List.of("change_id"), List.of()));
-        StatementWriter writer =
-                new StatementWriter(settings, insert, new Metrics(context.metricGroup()));
-        writer.creating(table, "CREATE TABLE " + dialect.quote(table) + dialect.ownTable(COLUMNS));
+                dialect.insert(table, AuditEntries.COLUMNS)
+                        + dialect.onConflict(List.of("change_id"), List.of());
+        StatementWriter writer = new StatementWriter(settings, insert, context);
+        writer.creating(table, dialect.ownTable(table, COLUMNS));
         AuditEntries entries = new AuditEntries();
         return new BatchWriter<DataChangeInfo, StatementWriter.Call>(
                 settings,

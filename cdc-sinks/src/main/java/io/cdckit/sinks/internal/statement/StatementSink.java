@@ -4,7 +4,6 @@ import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.RowKey;
 import io.cdckit.sinks.StatementBinder;
 import io.cdckit.sinks.internal.writer.BatchWriter;
-import io.cdckit.sinks.internal.writer.Metrics;
 import io.cdckit.sinks.internal.writer.Settings;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -38,8 +37,7 @@ public final class StatementSink<T> implements Sink<T> {
 
     @Override
     public SinkWriter<T> createWriter(WriterInitContext context) {
-        StatementWriter writer =
-                new StatementWriter(settings, sql, new Metrics(context.metricGroup()));
+        StatementWriter writer = new StatementWriter(settings, sql, context);
         Parameters parameters = new Parameters();
         return new BatchWriter<T, StatementWriter.Call>(
                 settings,

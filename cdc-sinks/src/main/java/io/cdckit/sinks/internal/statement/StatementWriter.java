@@ -5,13 +5,13 @@ import io.cdckit.model.Position;
 import io.cdckit.model.TableId;
 import io.cdckit.sinks.DeadLetter;
 import io.cdckit.sinks.DryRunReport;
+import io.cdckit.sinks.internal.jdbc.Dialect;
 import io.cdckit.sinks.internal.jdbc.MySqlInsert;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.writer.Batch;
 import io.cdckit.sinks.internal.writer.Destination;
 import io.cdckit.sinks.internal.writer.Hashes;
-import io.cdckit.sinks.internal.writer.Metrics;
 import io.cdckit.sinks.internal.writer.Settings;
 import io.cdckit.sinks.internal.writer.Transactions;
 import io.cdckit.sinks.internal.writer.Write;
@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one statement with many sets of parameters. */
@@ -45,9 +46,9 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
     /** The statement as the driver gets it. */
     private String batched;
 
-    StatementWriter(Settings settings, String sql, Metrics metrics) {
+    StatementWriter(Settings settings, String sql, WriterInitContext context) {
         this.settings = settings;
-        this.transactions = new Transactions(settings, Session.Use.STATEMENTS, metrics);
+        this.transactions = new Transactions(settings, Session.Use.STATEMENTS, context);
         this.sql = sql;
         this.batched = sql;
         this.insert = settings.target().isMySql() ? MySqlInsert.parse(sql) : null;
@@ -99,7 +100,7 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
         @Override
         public DeadLetter.Write content() {
             return new DeadLetter.Statement(
-                    settings.namedDatabase(),
+                    Dialect.databaseOf(settings.target()),
                     sql,
                     Collections.unmodifiableList(Arrays.asList(parameters)),
                     row != null || !overwrites);

@@ -78,7 +78,8 @@ public final class AlterPlan {
                     || plan.dropped.contains(from)
                     || (origin == null && !byName && before.indexOf(column.name()) >= 0)) {
                 plan.steps.add(new Step(null, null, column, table.own()));
-            } else if (was != null && (reordered || differs(was, column, table.own()))) {
+            } else if (was != null
+                    && (reordered || (table.own() ? !was.equals(column) : differs(was, column)))) {
                 plan.steps.add(new Step(from, was, column, reordered));
             }
         }
@@ -89,13 +90,12 @@ public final class AlterPlan {
         return plan;
     }
 
-    private static boolean differs(Column was, Column column, boolean own) {
-        return own
-                ? !was.equals(column)
-                : !was.name().equals(column.name())
-                        || !was.type().equals(column.type())
-                        || was.nullable() != column.nullable()
-                        || !Objects.equals(was.generatedAs(), column.generatedAs());
+    /** Whether a column changes in more than its default, comment or place. */
+    public static boolean differs(Column was, Column column) {
+        return !was.name().equals(column.name())
+                || !was.type().equals(column.type())
+                || was.nullable() != column.nullable()
+                || !Objects.equals(was.generatedAs(), column.generatedAs());
     }
 
     /** Whether the plan adds this column, rather than finding it there. */

@@ -19,7 +19,7 @@ public final class Binding {
     private final TargetTable table;
     private final String sql;
     private final @Nullable Field[] byIndex;
-    private final List<Field> fields = new ArrayList<>();
+
     private final List<Field> written = new ArrayList<>();
     private final List<Field> key = new ArrayList<>();
     private final List<Field> narrower = new ArrayList<>();
@@ -43,7 +43,7 @@ public final class Binding {
             }
             Field field = new Field(i, column.type(), match, dialect.quote(match.name()));
             byIndex[i] = field;
-            fields.add(field);
+
             if (!match.generated()) {
                 written.add(field);
                 if (match.type() != null && Fit.mayRound(column.type(), match.type())) {
@@ -152,7 +152,7 @@ public final class Binding {
 
     /** Whether the target has columns of its own, which deleting and inserting a row would lose. */
     public boolean hasOtherColumns() {
-        return table.columns().size() > fields.size();
+        return table.columns().size() > byIndex.length - missing.size();
     }
 
     /** The fields' quoted names, with commas. */

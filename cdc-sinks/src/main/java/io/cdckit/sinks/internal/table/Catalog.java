@@ -3,7 +3,6 @@ package io.cdckit.sinks.internal.table;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.TableId;
-import io.cdckit.sinks.internal.jdbc.MySql;
 import io.cdckit.sinks.internal.jdbc.Session;
 import java.sql.SQLException;
 import java.util.List;
@@ -14,9 +13,7 @@ public interface Catalog {
 
     /** The catalog of a session's server. */
     static Catalog of(Session session) {
-        return session.dialect() instanceof MySql
-                ? new MySqlCatalog(session)
-                : new PostgresCatalog(session);
+        return session.isMySql() ? new MySqlCatalog(session) : new PostgresCatalog(session);
     }
 
     /** A table as it is now, or null if there is none. */
@@ -42,7 +39,4 @@ public interface Catalog {
      * transaction, and so can never be left in doubt.
      */
     @Nullable String fingerprint(TableId table) throws SQLException;
-
-    /** Whether the target converts values, computes columns and has partitions as MySQL does. */
-    boolean isMySql();
 }

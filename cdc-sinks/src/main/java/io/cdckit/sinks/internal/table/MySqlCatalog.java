@@ -189,9 +189,4 @@ final class MySqlCatalog implements Catalog {
                     .replaceFirst("(?m)^(\\) ENGINE=\\w+) AUTO_INCREMENT=\\d+", "$1");
         }
     }
-
-    @Override
-    public boolean isMySql() {
-        return true;
-    }
 }

@@ -1,5 +1,7 @@
 package io.cdckit.sinks.internal.table;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import io.cdckit.model.Column;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.Index;
@@ -146,7 +148,7 @@ final class PostgresCatalog implements Catalog {
     private void addIndexes(List<String> statements, TableDefinition table, List<Index> indexes) {
         for (Index index : indexes) {
             long length = 0;
-            for (String name : columns(index)) {
+            for (String name : TargetTable.columns(index)) {
                 ColumnType type =
                         name.isEmpty() ? null : table.columns().get(table.indexOf(name)).type();
                 length +=
@@ -161,16 +163,10 @@ final class PostgresCatalog implements Catalog {
                         "CREATE INDEX ON "
                                 + dialect.quote(table.id())
                                 + " ("
-                                + dialect.quote(columns(index))
+                                + dialect.quote(TargetTable.columns(index))
                                 + ")");
             }
         }
-    }
-
-    private static List<String> columns(Index index) {
-        return index.parts().stream()
-                .map(part -> Objects.requireNonNullElse(part.column(), ""))
-                .toList();
     }
 
     @Override
@@ -178,28 +174,19 @@ final class PostgresCatalog implements Catalog {
         List<String> statements = new ArrayList<>();
         List<TargetTable.Key> present = new ArrayList<>(plan.table.indexes());
         for (Index index : plan.droppedIndexes) {
-            present.stream()
-                    .filter(key -> !key.unique() && key.columns().equals(columns(index)))
-                    .findAny()
-                    .ifPresent(
-                            key -> {
-                                present.remove(key);
-                                statements.add(
-                                        "DROP INDEX "
-                                                + dialect.quote(
-                                                        new TableId(
-                                                                plan.table.id().database(),
-                                                                key.name())));
-                            });
+            List<String> columns = TargetTable.columns(index);
+            int found =
+                    Iterables.indexOf(
+                            present, key -> !key.unique() && key.columns().equals(columns));
+            if (found >= 0) {
+                TableId name =
+                        new TableId(plan.table.id().database(), present.remove(found).name());
+                statements.add("DROP INDEX " + dialect.quote(name));
+            }
         }
-        clauses(plan)
-                .forEach(
-                        clause ->
-                                statements.add(
-                                        "ALTER TABLE "
-                                                + dialect.quote(plan.table.id())
-                                                + " "
-                                                + clause));
+        for (String clause : clauses(plan)) {
+            statements.add("ALTER TABLE " + dialect.quote(plan.table.id()) + " " + clause);
+        }
         for (AlterPlan.Step step : plan.steps) {
             Column was = step.was();
             if (plan.table.own()
@@ -245,19 +232,11 @@ final class PostgresCatalog implements Catalog {
                         clauses.add(
                                 "ALTER COLUMN " + dialect.quote(column.name()) + " DROP NOT NULL"));
         if (plan.addsKey) {
+            List<String> changed = Lists.transform(plan.steps, step -> step.column().name());
             List<String> names =
-                    plan.after.primaryKey().stream()
-                            .map(
-                                    name ->
-                                            plan.steps.stream()
-                                                            .anyMatch(
-                                                                    step ->
-                                                                            step.column()
-                                                                                    .name()
-                                                                                    .equals(name))
-                                                    ? name
-                                                    : plan.table.spelling(name))
-                            .toList();
+                    Lists.transform(
+                            plan.after.primaryKey(),
+                            name -> changed.contains(name) ? name : plan.table.spelling(name));
             clauses.add("ADD PRIMARY KEY (" + dialect.quote(names) + ")");
         }
         return clauses;
@@ -330,10 +309,5 @@ final class PostgresCatalog implements Catalog {
     @Override
     public @Nullable String fingerprint(TableId table) {
         return null;
-    }
-
-    @Override
-    public boolean isMySql() {
-        return false;
     }
 }

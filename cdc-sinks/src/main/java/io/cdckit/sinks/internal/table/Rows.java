@@ -5,7 +5,6 @@ import com.google.common.collect.Lists;
 import io.cdckit.model.ColumnType;
 import io.cdckit.model.RowImage;
 import io.cdckit.sinks.internal.jdbc.Fault;
-import io.cdckit.sinks.internal.jdbc.MySql;
 import io.cdckit.sinks.internal.jdbc.Session;
 import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
@@ -34,10 +33,7 @@ public final class Rows {
 
     public Rows(Session session) {
         this.session = session;
-        this.dialect =
-                session.dialect() instanceof MySql
-                        ? new MySqlRows(session)
-                        : new PostgresRows(session);
+        this.dialect = session.isMySql() ? new MySqlRows(session) : new PostgresRows(session);
     }
 
     /** Inserts rows in their order, or with a key, inserts or updates them. */
@@ -168,8 +164,7 @@ public final class Rows {
     public List<Long> digest(Binding binding, List<Field> fields, String condition)
             throws SQLException {
         // Long values are hashed first, since a longer text than a packet is NULL. The outer CRC,
-        // of
-        // the inner one's digits, keeps the changes of two rows from cancelling out.
+        // of the inner one's digits, keeps the changes of two rows from cancelling out.
         String values =
                 fields.stream()
                         .map(
@@ -283,7 +278,7 @@ public final class Rows {
             Binding binding, List<Field> fields, String rest, Predicate<@Nullable Object[]> visitor)
             throws SQLException {
         String columns = fields.stream().map(dialect::printed).collect(Collectors.joining(", "));
-        boolean bytesAreText = session.dialect() instanceof MySql;
+        boolean bytesAreText = session.isMySql();
         return select(
                 "SELECT " + columns + " FROM " + binding.sql() + " WHERE " + rest,
                 true,

@@ -66,6 +66,13 @@ public record TargetTable(
         return indexes.stream().filter(Key::primary).findAny().orElse(null);
     }
 
+    /** The columns of an index, as a {@link Key} has them. */
+    static List<String> columns(Index index) {
+        return index.parts().stream()
+                .map(part -> Objects.requireNonNullElse(part.column(), ""))
+                .toList();
+    }
+
     /** A MySQL table of this definition. */
     public static TargetTable of(TableDefinition table, boolean own, boolean linked) {
         List<Key> keys = new ArrayList<>();
@@ -73,14 +80,10 @@ public record TargetTable(
             keys.add(new Key("PRIMARY", table.primaryKey(), true, true));
         }
         for (Index index : table.indexes()) {
-            List<String> columns =
-                    index.parts().stream()
-                            .map(part -> Objects.requireNonNullElse(part.column(), ""))
-                            .toList();
             keys.add(
                     new Key(
                             String.valueOf(index.name()),
-                            columns,
+                            columns(index),
                             index.kind() == Index.Kind.UNIQUE,
                             false));
         }

@@ -5,13 +5,13 @@ import io.cdckit.model.Column;
 import io.cdckit.model.RowImage;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.Difference;
-import io.cdckit.sinks.internal.jdbc.MySql;
 import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.table.Rows;
+import io.cdckit.sinks.internal.writer.Background;
 import io.cdckit.sinks.internal.writer.Hashes;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +72,7 @@ final class KeyedCheck implements Check {
             Future<List<Long>> copied = ahead.submit(() -> theirs.digest(names));
             List<Long> digest = mine.digest(names);
             RowImage next = upTo == null ? null : endOfRange(upTo);
-            if (digest.equals(Verifier.await(copied))) {
+            if (digest.equals(Background.await(copied, SQLException.class))) {
                 rows[0] += digest.get(0);
             } else if (!walkBoth(mine, theirs, suspects, rows)) {
                 return rows[0];
@@ -86,7 +86,7 @@ final class KeyedCheck implements Check {
     }
 
     private boolean areAlike() {
-        return target.session().dialect() instanceof MySql
+        return target.session().isMySql()
                 && target.binding().fields(names).stream()
                         .allMatch(field -> field.type().equals(field.column().type()));
     }
@@ -142,7 +142,7 @@ final class KeyedCheck implements Check {
                             current.rows.remove(found);
                         }
                     });
-            chunk = Verifier.await(next);
+            chunk = Background.await(next, SQLException.class);
             for (RowImage suspect : current.rows.keySet()) {
                 if (!suspects.add(suspect)) {
                     return false;
@@ -161,8 +161,8 @@ final class KeyedCheck implements Check {
                         read,
                         inOrder(side) + " LIMIT " + size,
                         printed -> {
-                            if (bytes[0] < 2 * Sizes.HELD) { // or else the rows have grown, and the
-                                // rest are read again
+                            // Past that the rows have grown, and the rest are read again.
+                            if (bytes[0] < 2 * Sizes.HELD) {
                                 rows.put(Printed.row(keys, printed), printed);
                                 bytes[0] += Sizes.of(printed);
                             }
@@ -219,11 +219,9 @@ final class KeyedCheck implements Check {
                     for (int i = 0; i < printed.length; i++) {
                         hashes.add(
                                 Hashes.of(
-                                        Arrays.asList(
-                                                new Object[] {
-                                                    Printed.canonical(
-                                                            printed[i], columns.get(i).type())
-                                                })));
+                                        Collections.singletonList(
+                                                Printed.canonical(
+                                                        printed[i], columns.get(i).type()))));
                     }
                     rows.put(Printed.row(keys, printed), hashes);
                 });

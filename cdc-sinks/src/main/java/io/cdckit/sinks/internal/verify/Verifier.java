@@ -1,6 +1,5 @@
 package io.cdckit.sinks.internal.verify;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.cdckit.connect.Database;
@@ -22,6 +21,7 @@ import io.cdckit.sinks.internal.table.Binding;
 import io.cdckit.sinks.internal.table.Catalog;
 import io.cdckit.sinks.internal.table.Rows;
 import io.cdckit.sinks.internal.table.TargetTable;
+import io.cdckit.sinks.internal.writer.Background;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,10 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.PSQLException;
@@ -55,7 +52,7 @@ public final class Verifier implements AutoCloseable {
     private final Duration patience;
     private final int limit;
     private final Consumer<Difference> found;
-    private final ExecutorService ahead = Executors.newSingleThreadExecutor();
+    private final ExecutorService ahead = Background.threads("cdckit-verify", 1);
     private final Map<Check, Map<Object, Watch>> suspects = new LinkedHashMap<>();
     private final Multiset<TableId> reported = HashMultiset.create();
     private final Set<TableId> cutShort = new LinkedHashSet<>();
@@ -272,16 +269,6 @@ public final class Verifier implements AutoCloseable {
             found.accept(difference);
         } else {
             cutShort.add(difference.table());
-        }
-    }
-
-    static <R> R await(Future<R> result) throws SQLException, InterruptedException {
-        try {
-            return result.get();
-        } catch (ExecutionException e) {
-            Throwable failure = Throwables.getCausalChain(e).get(1);
-            Throwables.throwIfUnchecked(failure);
-            throw (SQLException) failure;
         }
     }
 

@@ -1,15 +1,11 @@
 package io.cdckit.sinks.internal.writer;
 
-import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.cdckit.sinks.internal.jdbc.Sizes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.ToLongFunction;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
@@ -57,13 +53,8 @@ public final class BatchWriter<T, R> implements SinkWriter<T> {
         this.time = context.getProcessingTimeService();
         this.mailbox = context.getMailboxExecutor();
         this.background =
-                Executors.newSingleThreadExecutor(
-                        new ThreadFactoryBuilder()
-                                .setNameFormat(
-                                        "cdckit-sink-"
-                                                + context.getTaskInfo().getIndexOfThisSubtask())
-                                .setDaemon(true)
-                                .build());
+                Background.threads(
+                        "cdckit-sink-" + context.getTaskInfo().getIndexOfThisSubtask(), 1);
         start(destination::open);
     }
 
@@ -133,13 +124,7 @@ public final class BatchWriter<T, R> implements SinkWriter<T> {
     }
 
     private void await() throws IOException, InterruptedException {
-        try {
-            writing.get();
-        } catch (ExecutionException e) {
-            Throwable failure = Throwables.getCausalChain(e).get(1);
-            Throwables.throwIfUnchecked(failure);
-            throw (IOException) failure;
-        }
+        Background.await(writing, IOException.class);
     }
 
     @Override

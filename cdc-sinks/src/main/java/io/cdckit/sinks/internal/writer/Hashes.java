@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import io.cdckit.model.Geometry;
+import io.cdckit.model.TableId;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,6 +27,11 @@ public final class Hashes {
             }
         }
         return HexFormat.of().formatHex(hasher.hash().asBytes(), 0, 16);
+    }
+
+    /** The hash of a table's two names. */
+    public static String of(TableId table) {
+        return of(List.of(table.database(), table.table()));
     }
 
     private static byte[] bytes(Object value) {

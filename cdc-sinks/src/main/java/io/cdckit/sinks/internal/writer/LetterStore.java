@@ -8,7 +8,6 @@ import com.google.common.primitives.Bytes;
 import io.cdckit.model.TableId;
 import io.cdckit.sinks.DeadLetter;
 import io.cdckit.sinks.DeadLetters;
-import io.cdckit.sinks.internal.jdbc.Dialect;
 import io.cdckit.sinks.internal.jdbc.Fault;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.jdbc.Sizes;
@@ -72,28 +71,21 @@ public final class LetterStore {
     }
 
     void create() throws SQLException {
-        Dialect dialect = session.dialect();
         String key =
-                "job VARCHAR(100) NOT NULL, scope VARCHAR(32) NOT NULL, row_key VARCHAR(32) NOT NULL";
-        String partColumns =
-                " (%s, part INT NOT NULL, record <bytes> NOT NULL,"
-                        + " PRIMARY KEY (job, scope, row_key, part)) <options>";
-        String letterColumns =
-                """
-                 (id <id> PRIMARY KEY, %s, format INT NOT NULL, kind VARCHAR(16) NOT NULL,
-                  target <text> NOT NULL, source_position <text>, sql_state VARCHAR(8) NOT NULL,
-                  error_code INT NOT NULL, error <text> NOT NULL, failed_at <time> NOT NULL,
-                  more_parts INT NOT NULL, record <bytes> NOT NULL,
-                  UNIQUE (job, scope, row_key)) <options>""";
-        session.create(
+                "job VARCHAR(100) NOT NULL, scope VARCHAR(32) NOT NULL, row_key VARCHAR(32) NOT NULL, ";
+        session.createOwn(
                 partsId,
-                List.of("CREATE TABLE " + parts + dialect.ownTable(partColumns.formatted(key))));
-        session.create(
+                key
+                        + "part INT NOT NULL, record <bytes> NOT NULL, PRIMARY KEY (job, scope, row_key, part)");
+        session.createOwn(
                 lettersId,
-                List.of(
-                        "CREATE TABLE "
-                                + letters
-                                + dialect.ownTable(letterColumns.formatted(key))));
+                "id <id> PRIMARY KEY, "
+                        + key
+                        + """
+                format INT NOT NULL, kind VARCHAR(16) NOT NULL, target <text> NOT NULL, source_position <text>,
+                  sql_state VARCHAR(8) NOT NULL, error_code INT NOT NULL, error <text> NOT NULL,
+                  failed_at <time> NOT NULL, more_parts INT NOT NULL, record <bytes> NOT NULL,
+                  UNIQUE (job, scope, row_key)""");
         exists = true;
     }
 
@@ -173,7 +165,7 @@ public final class LetterStore {
     /** Deletes the letters with these keys. */
     void delete(String job, String scope, List<String> keys) throws SQLException {
         for (List<String> some : Lists.partition(keys, 500)) {
-            Object[] parameters = Stream.concat(Stream.of(job, scope), some.stream()).toArray();
+            Object[] parameters = parameters(job, scope, some);
             if (session.update("DELETE FROM " + letters + whereKeys(some.size()), parameters) > 0) {
                 session.update("DELETE FROM " + parts + whereKeys(some.size()), parameters);
             }
@@ -182,6 +174,10 @@ public final class LetterStore {
 
     private static String whereKeys(int count) {
         return " WHERE job = ? AND scope = ? AND row_key IN (" + Session.markers(count) + ")";
+    }
+
+    private static Object[] parameters(String job, String scope, List<String> keys) {
+        return Stream.concat(Stream.of(job, scope), keys.stream()).toArray();
     }
 
     private static List<String> keysOf(List<Stored> stored) {
@@ -212,12 +208,10 @@ public final class LetterStore {
                                         + whereKeys(stored.size())
                                         + " FOR UPDATE",
                                 row -> row.getLong(1),
-                                Stream.concat(
-                                                Stream.of(
-                                                        stored.get(0).letter.job(),
-                                                        stored.get(0).scope),
-                                                keysOf(stored).stream())
-                                        .toArray()));
+                                parameters(
+                                        stored.get(0).letter.job(),
+                                        stored.get(0).scope,
+                                        keysOf(stored))));
         return stored.stream().filter(one -> open.contains(one.id)).toList();
     }
 

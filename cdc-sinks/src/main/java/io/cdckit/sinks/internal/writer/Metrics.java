@@ -4,7 +4,7 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 
 /** A writer's counters. Only its background thread changes them. */
-public final class Metrics {
+final class Metrics {
     private final Counter rows;
     private final Counter batches;
     private final Counter retries;
@@ -12,7 +12,7 @@ public final class Metrics {
     private final Counter errors;
     private final Counter replays;
 
-    public Metrics(SinkWriterMetricGroup group) {
+    Metrics(SinkWriterMetricGroup group) {
         rows = group.counter("rowsWritten");
         batches = group.counter("batchesWritten");
         retries = group.counter("retries");

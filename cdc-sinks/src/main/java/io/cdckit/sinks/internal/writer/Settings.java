@@ -1,9 +1,9 @@
 package io.cdckit.sinks.internal.writer;
 
 import io.cdckit.connect.Database;
+import io.cdckit.model.TableId;
 import io.cdckit.sinks.DeadLetterHandler;
 import io.cdckit.sinks.DryRunReport;
-import io.cdckit.sinks.internal.jdbc.Dialect;
 import java.io.Serializable;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +27,8 @@ public record Settings(
 
     public static final String USUAL_CONTROL_DATABASE = "cdckit";
 
-    /** The database or schema that the target's URL names, or an empty string. */
-    public String namedDatabase() {
-        return Dialect.of(target).namedIn(target.url());
+    /** One of the sinks' own tables. */
+    public TableId controlTable(String name) {
+        return new TableId(controlDatabase, name);
     }
 }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -49,12 +50,12 @@ public final class Transactions {
     /** While all goes well there is none, and rows are sent whole and with no savepoints. */
     private @Nullable Isolation isolation;
 
-    public Transactions(Settings settings, Session.Use use, Metrics metrics) {
+    public Transactions(Settings settings, Session.Use use, WriterInitContext context) {
         this.settings = settings;
         this.session = new Session(settings.target(), use);
-        this.metrics = metrics;
+        this.metrics = new Metrics(context.metricGroup());
         this.letters = new LetterStore(session, settings.controlDatabase());
-        this.writers = new TableId(settings.controlDatabase(), "writers");
+        this.writers = settings.controlTable("writers");
     }
 
     public Session session() {
@@ -74,17 +75,14 @@ public final class Transactions {
     }
 
     private void setUp() throws SQLException {
-        String name = session.dialect().quote(writers);
-        String columns =
-                " (writer CHAR(36) PRIMARY KEY, batch BIGINT NOT NULL, written_at <time> NOT NULL)"
-                        + " <options>";
-        session.create(
-                writers, List.of("CREATE TABLE " + name + session.dialect().ownTable(columns)));
+        session.createOwn(
+                writers,
+                "writer CHAR(36) PRIMARY KEY, batch BIGINT NOT NULL, written_at <time> NOT NULL");
         if (settings.handler() == null && settings.maxDeadLettersInARow() > 0) {
             letters.create();
         }
         session.update(
-                "DELETE FROM " + name + " WHERE written_at < ?",
+                "DELETE FROM " + session.dialect().quote(writers) + " WHERE written_at < ?",
                 LocalDateTime.now(ZoneOffset.UTC).minusDays(DAYS_TO_KEEP_WRITERS));
     }
 
@@ -168,9 +166,7 @@ public final class Transactions {
 
     private void note(long batch, List<String> updated) throws SQLException {
         session.update(
-                "INSERT INTO "
-                        + session.dialect().quote(writers)
-                        + " (writer, batch, written_at) VALUES (?, ?, ?)"
+                session.dialect().insert(writers, List.of("writer", "batch", "written_at"))
                         + session.dialect().onConflict(List.of("writer"), updated),
                 writer,
                 batch,
