@@ -7,6 +7,7 @@ import io.cdckit.sinks.DeadLetter;
 import io.cdckit.sinks.DryRunReport;
 import io.cdckit.sinks.internal.jdbc.Dialect;
 import io.cdckit.sinks.internal.jdbc.MySqlInsert;
+import io.cdckit.sinks.internal.jdbc.PostgresInsert;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.writer.Batch;
@@ -42,6 +43,7 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
     private final Batch.Scope scope;
     private final boolean overwrites;
     private final @Nullable MySqlInsert insert;
+    private final @Nullable PostgresInsert copy;
 
     /** The statement as the driver gets it. */
     private String batched;
@@ -52,6 +54,7 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
         this.sql = sql;
         this.batched = sql;
         this.insert = settings.target().isMySql() ? MySqlInsert.parse(sql) : null;
+        this.copy = settings.target().isMySql() ? null : PostgresInsert.parse(sql);
         this.scope = new Batch.Scope("", "the statement of the sink '" + settings.job() + "'");
         this.overwrites = !PLAIN_INSERT.matcher(sql).matches();
     }
@@ -158,8 +161,12 @@ final class StatementWriter implements Destination<StatementWriter.Call> {
                     session, Lists.transform(calls, call -> Objects.requireNonNull(call.printed)));
             return;
         }
+        List<@Nullable Object[]> rows = Lists.transform(calls, call -> call.parameters);
+        if (copy != null && copy.copy(session, rows)) {
+            return;
+        }
         try {
-            session.batch(batched, Lists.transform(calls, call -> call.parameters));
+            session.batch(batched, rows);
         } catch (SQLException e) {
             // PostgreSQL's driver joins inserts, but one upsert may not write a row twice. After a
             // WITH, it keeps them apart.

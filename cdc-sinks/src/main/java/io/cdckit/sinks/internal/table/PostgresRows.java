@@ -11,6 +11,7 @@ import io.cdckit.model.RowKey;
 import io.cdckit.model.ValueKind;
 import io.cdckit.sinks.internal.jdbc.BadValue;
 import io.cdckit.sinks.internal.jdbc.Fault;
+import io.cdckit.sinks.internal.jdbc.PostgresCopy;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.jdbc.Sizes;
 import java.sql.PreparedStatement;
@@ -23,18 +24,13 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyIn;
 
 /** Rows for PostgreSQL: {@code COPY} for new ones, and one array for each column otherwise. */
 final class PostgresRows implements RowDialect {
-    private static final int FEWEST_TO_COPY = 200;
-    private static final int COPY_CHARS = 32 << 10;
-    private static final int LARGEST_TO_COPY = 1 << 20;
     private static final String UNIQUE_VIOLATION = "23505";
 
     private final Session session;
-    private final TextBuffer lines = new TextBuffer(1 << 12);
+
     private final TextBuffer one = new TextBuffer(64);
 
     PostgresRows(Session session) {
@@ -55,7 +51,7 @@ final class PostgresRows implements RowDialect {
                 }
             }
             upsert(binding, rows.subList(from, rows.size()));
-        } else if (!likelyNew || rows.size() < FEWEST_TO_COPY || !copied(binding, rows)) {
+        } else if (!likelyNew || rows.size() < PostgresCopy.FEWEST_ROWS || !copied(binding, rows)) {
             upsert(binding, rows);
         }
     }
@@ -64,61 +60,33 @@ final class PostgresRows implements RowDialect {
      * Returns false, having written nothing, if one of the rows exists or is too large to print.
      */
     private boolean copied(Binding binding, List<RowImage> rows) throws SQLException {
-        if (rows.stream().anyMatch(row -> Sizes.of(row) > LARGEST_TO_COPY)) {
+        if (rows.stream().anyMatch(row -> Sizes.of(row) > PostgresCopy.LARGEST_ROW)) {
             return false;
         }
-        Fault fault = session.attempt(() -> copy(binding, rows));
+        Field[] fields = binding.written().toArray(Field[]::new);
+        String into = binding.sql() + " (" + Binding.names(binding.written()) + ")";
+        Fault fault =
+                PostgresCopy.attempt(
+                        session, into, rows, (out, row) -> appendLine(out, fields, row));
         if (fault != null && !fault.sqlState().equals(UNIQUE_VIOLATION)) {
             throw new SQLException("One of the rows was rejected", fault.sqlState());
         }
         return fault == null;
     }
 
-    private void copy(Binding binding, List<RowImage> rows) throws SQLException {
-        Field[] fields = binding.written().toArray(Field[]::new);
-        CopyIn copy =
-                session.connection()
-                        .unwrap(PGConnection.class)
-                        .getCopyAPI()
-                        .copyIn(
-                                "COPY "
-                                        + binding.sql()
-                                        + " ("
-                                        + Binding.names(binding.written())
-                                        + ") FROM STDIN");
-        lines.clear();
-        try {
-            for (int i = 0; i < rows.size(); i++) {
-                appendLine(fields, rows.get(i));
-                if (lines.size() >= COPY_CHARS || i == rows.size() - 1) {
-                    byte[] bytes = lines.toBytes();
-                    lines.clear();
-                    copy.writeToCopy(bytes, 0, bytes.length);
-                }
-            }
-        } catch (BadValue e) {
-            copy.endCopy(); // the caller rolls these rows back
-            throw e;
-        }
-        copy.endCopy();
-    }
-
-    private void appendLine(Field[] fields, RowImage row) throws BadValue {
+    private void appendLine(TextBuffer out, Field[] fields, RowImage row) throws BadValue {
         for (int i = 0; i < fields.length; i++) {
             Object value = row.get(fields[i].index());
-            if (value == null) {
-                lines.raw("\\N");
-            } else if (value instanceof String || Values.isBinary(fields[i].type())) {
-                lines.raw(
-                        text(value, fields[i])
-                                .replace("\\", "\\\\")
-                                .replace("\t", "\\t")
-                                .replace("\n", "\\n")
-                                .replace("\r", "\\r"));
-            } else {
-                append(lines, value, fields[i]);
+            if (i > 0) {
+                out.raw('\t');
             }
-            lines.raw(i == fields.length - 1 ? '\n' : '\t');
+            if (value == null) {
+                out.raw(PostgresCopy.NULL);
+            } else if (value instanceof String || Values.isBinary(fields[i].type())) {
+                out.raw(PostgresCopy.escaped(text(value, fields[i])));
+            } else {
+                append(out, value, fields[i]);
+            }
         }
     }
 
