@@ -145,14 +145,14 @@ class DeadLettersITCase {
                 sink.write(feed.run("INSERT INTO t VALUES (-1)"));
             }
             feed.target.execute(
-                    "UPDATE dead_letters SET format = 2", "UPDATE replica_tables SET format = 2");
+                    "UPDATE dead_letters SET format = 2", "UPDATE replica_tables SET format = 3");
             assertThatThrownBy(() -> feed.letters().list())
                     .isInstanceOf(SinkException.class)
                     .hasMessageContaining("format 2");
             try (Driven<DataChangeInfo> sink = Driven.restore(feed.replica().build())) {
                 assertThatThrownBy(() -> sink.write(feed.log))
                         .isInstanceOf(SinkException.class)
-                        .hasMessageContaining("format 2");
+                        .hasMessageContaining("format 3");
             }
         }
     }

@@ -2,6 +2,7 @@ package io.cdckit.sinks;
 
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -13,6 +14,8 @@ import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
+import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.SimpleCounter;
@@ -24,7 +27,13 @@ final class Driven<T> implements AutoCloseable {
     private final Map<String, Counter> counters = new ConcurrentHashMap<>();
     private final SinkWriter<T> writer;
 
-    private Driven(Sink<T> sink, boolean restored) throws Exception {
+    private final Sink<T> sink;
+
+    /** A checkpoint of a replica sink's writer, as Flink stores it. */
+    record Checkpoint(long id, int version, List<byte[]> states) {}
+
+    private Driven(Sink<T> job, int subtask, int parallelism, Checkpoint from) throws Exception {
+        sink = InstantiationUtil.clone(job);
         SinkWriterMetricGroup metrics =
                 stub(
                         SinkWriterMetricGroup.class,
@@ -37,29 +46,55 @@ final class Driven<T> implements AutoCloseable {
                         "metricGroup",
                         metrics,
                         "getTaskInfo",
-                        new TaskInfoImpl("sink", 128, 0, 1, 0),
+                        new TaskInfoImpl("sink", 128, subtask, parallelism, 0),
                         "getRestoredCheckpointId",
-                        restored ? OptionalLong.of(1) : OptionalLong.empty(),
+                        from != null ? OptionalLong.of(from.id) : OptionalLong.empty(),
                         "getMailboxExecutor",
                         stub(MailboxExecutor.class, (method, arguments) -> null),
                         "getProcessingTimeService",
                         stub(
                                 ProcessingTimeService.class,
                                 (method, arguments) -> arguments == null ? 0L : null));
+        WriterInitContext init =
+                stub(WriterInitContext.class, (method, arguments) -> context.get(method));
+        List<Object> states = new ArrayList<>();
+        for (byte[] state : from == null ? List.<byte[]>of() : from.states) {
+            states.add(stateful().getWriterStateSerializer().deserialize(from.version, state));
+        }
         writer =
-                InstantiationUtil.clone(sink)
-                        .createWriter(
-                                stub(
-                                        WriterInitContext.class,
-                                        (method, arguments) -> context.get(method)));
+                states.isEmpty() ? sink.createWriter(init) : stateful().restoreWriter(init, states);
     }
 
     static <T> Driven<T> start(Sink<T> sink) throws Exception {
-        return new Driven<>(sink, false);
+        return new Driven<>(sink, 0, 1, null);
     }
 
     static <T> Driven<T> restore(Sink<T> sink) throws Exception {
-        return new Driven<>(sink, true);
+        return restore(sink, new Checkpoint(1, 0, List.of()));
+    }
+
+    static <T> Driven<T> restore(Sink<T> sink, Checkpoint from) throws Exception {
+        return new Driven<>(sink, 0, 1, from);
+    }
+
+    /** One of two writers, which starts afresh if the checkpoint is null. */
+    static <T> Driven<T> ofTwo(Sink<T> sink, int subtask, Checkpoint from) throws Exception {
+        return new Driven<>(sink, subtask, 2, from);
+    }
+
+    @SuppressWarnings("unchecked")
+    private SupportsWriterState<T, Object> stateful() {
+        return (SupportsWriterState<T, Object>) sink;
+    }
+
+    Checkpoint checkpoint(long id) throws IOException, InterruptedException {
+        writer.flush(false);
+        var serializer = stateful().getWriterStateSerializer();
+        List<byte[]> states = new ArrayList<>();
+        for (Object state : ((StatefulSinkWriter<T, ?>) writer).snapshotState(id)) {
+            states.add(serializer.serialize(state));
+        }
+        return new Checkpoint(id, serializer.getVersion(), states);
     }
 
     private static <S> S stub(Class<S> type, BiFunction<String, Object[], Object> answer) {

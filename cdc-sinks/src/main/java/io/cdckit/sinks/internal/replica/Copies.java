@@ -75,8 +75,10 @@ final class Copies {
             return;
         }
         if (state.halfWritten) {
+            noteRestart(state);
             empty(state, binding, definition);
         } else if (replica.existingRows == ExistingRows.CLEAR) {
+            noteRestart(state);
             erase(state, binding, definition);
         } else if (replica.existingRows == ExistingRows.MERGE) {
             state.sharesRows = true;
@@ -90,10 +92,22 @@ final class Copies {
     }
 
     /**
+     * Notes that a copy's rows are about to go, and no position says so. It is stored at once,
+     * since MySQL commits before a {@code TRUNCATE}.
+     */
+    void noteRestart(TableState state) throws SQLException {
+        state.restart = replica.lineage.restart;
+        replica.store.saveRestart(state);
+    }
+
+    /**
      * Starts a copy over, unless the mark belongs to the one under way. The position stays: a copy
      * is read after all that has been applied.
+     *
+     * @param positioned whether the mark has a position, by which any later run can tell it
      */
-    void restart(Batch batch, TableState state, Mark.CopyTable mark) throws SQLException {
+    void restart(Batch batch, TableState state, Mark.CopyTable mark, boolean positioned)
+            throws SQLException {
         TableDefinition before = state.definition;
         TableDefinition after = mark.definition();
         if (before != null && mark.copyId().equals(state.copyId)) {
@@ -104,7 +118,11 @@ final class Copies {
             begin(batch, state, after);
         } else {
             if (!state.sharesRows) {
-                if (replica.hasRows(state, binding, before)) {
+                boolean hasRows = replica.hasRows(state, binding, before);
+                if (!positioned && (hasRows || state.copyId != null)) {
+                    noteRestart(state);
+                }
+                if (hasRows) {
                     empty(state, binding, before);
                 }
             } else if (!state.progress.applied().isEmpty()
@@ -140,6 +158,7 @@ final class Copies {
             LOG.warn(
                     "Removing the copy of {}: an earlier start began it, and this one has no such table",
                     state.member);
+            noteRestart(state);
             drop(batch, state, binding, definition);
         }
     }

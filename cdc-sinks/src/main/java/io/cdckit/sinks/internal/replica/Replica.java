@@ -19,21 +19,10 @@ import org.jspecify.annotations.Nullable;
 /** One writer's view of the target, and who may write which table. */
 final class Replica {
 
-    /**
-     * Who a writer is.
-     *
-     * @param owner the same for all writers of one start of a job, and for no other
-     * @param restored whether the job resumes from a checkpoint
-     * @param firstAttempt whether no writer of this owner can have failed yet
-     * @param hadCopies whether the checkpoint says that the target has copies
-     */
-    record Identity(
-            String owner, int subtask, boolean restored, boolean firstAttempt, boolean hadCopies) {}
-
     final Settings settings;
     final Layout layout;
     final ExistingRows existingRows;
-    final Identity identity;
+    final Lineage lineage;
     final Session session;
     final Catalog catalog;
     final Rows rows;
@@ -49,18 +38,18 @@ final class Replica {
             Settings settings,
             Layout layout,
             ExistingRows existingRows,
-            Identity identity,
+            Lineage lineage,
             Session session) {
         this.settings = settings;
         this.layout = layout;
         this.existingRows = existingRows;
-        this.identity = identity;
+        this.lineage = lineage;
         this.session = session;
         this.catalog = Catalog.of(session);
         this.rows = new Rows(session);
         this.bindings = new Bindings(session);
         this.store = new StateStore(session, settings, layout);
-        this.settled = identity.restored;
+        this.settled = lineage.restored;
     }
 
     /**
@@ -73,7 +62,7 @@ final class Replica {
     TableState claim(Member member, boolean snapshotFollows) throws SQLException {
         TableState state = store.load(member);
         TableState mine = claimed.get(member);
-        if (state.owner.equals(identity.owner)) {
+        if (state.owner.equals(lineage.owner)) {
             if (mine != null) {
                 state.progress.resuming(mine.progress);
             }
@@ -82,8 +71,11 @@ final class Replica {
         if (mine != null) {
             throw takenOver(member);
         }
+        if (state.owner.isEmpty()) {
+            lineage.checkUnmoved(member, layout);
+        }
         boolean left = state.owner.equals(StateStore.LEFT_BEHIND);
-        if (left || (!identity.restored && (snapshotFollows || state.settled))) {
+        if (left || (!lineage.restored && (snapshotFollows || state.settled))) {
             if (!left && !state.settled && !state.owner.isEmpty()) {
                 store.leaveBehind(state.owner);
             }
@@ -92,7 +84,8 @@ final class Replica {
             state.forget();
             state.progress = new Progress(List.of());
         }
-        state.owner = identity.owner;
+        state.owner = lineage.owner;
+        state.writtenBy(lineage.submission);
         state.settled = settled;
         state.subtask = -1;
         return state;
@@ -101,7 +94,7 @@ final class Replica {
     /** Fails unless this writer alone moves a table through the log. */
     void checkSoleWriter(TableState state, int lastSubtask, boolean asLeft) {
         if (!asLeft
-                || (identity.firstAttempt && lastSubtask >= 0 && lastSubtask != identity.subtask)) {
+                || (lineage.firstAttempt && lastSubtask >= 0 && lastSubtask != lineage.subtask)) {
             throw new SinkException(
                     "Two writers are getting changes of %s, so their order is lost. Do not rebalance or key the"
                             + " stream before a replica sink: give the sink the source's parallelism, or 1.",

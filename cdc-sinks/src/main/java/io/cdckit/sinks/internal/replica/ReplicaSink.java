@@ -3,7 +3,6 @@ package io.cdckit.sinks.internal.replica;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.sinks.DryRunReport;
 import io.cdckit.sinks.ExistingRows;
-import io.cdckit.sinks.SinkException;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.jdbc.Sizes;
 import io.cdckit.sinks.internal.writer.BatchWriter;
@@ -13,7 +12,6 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
-import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.StatefulSinkWriter;
@@ -22,11 +20,11 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
- * The sink of {@link io.cdckit.sinks.JdbcSinks#replica}. Its state in Flink is only whether it has
- * made any copy. A task with no state at all is not told that its job was restored.
+ * The sink of {@link io.cdckit.sinks.JdbcSinks#replica}. Its state in Flink is a {@link
+ * WriterState}. A task with no state at all is not told that its job was restored.
  */
 public final class ReplicaSink
-        implements Sink<DataChangeInfo>, SupportsWriterState<DataChangeInfo, Boolean> {
+        implements Sink<DataChangeInfo>, SupportsWriterState<DataChangeInfo, WriterState> {
     private static final long serialVersionUID = 1L;
 
     private final Settings settings;
@@ -49,21 +47,16 @@ public final class ReplicaSink
     }
 
     @Override
-    public StatefulSinkWriter<DataChangeInfo, Boolean> restoreWriter(
-            WriterInitContext context, Collection<Boolean> state) {
-        TaskInfo task = context.getTaskInfo();
-        // A lone writer that restarts with no checkpoint gets everything again, as a new job would.
-        int attempt = task.getNumberOfParallelSubtasks() == 1 ? task.getAttemptNumber() : 0;
-        Replica.Identity identity =
-                new Replica.Identity(
-                        submission + "/" + attempt,
-                        task.getIndexOfThisSubtask(),
-                        context.getRestoredCheckpointId().isPresent(),
-                        task.getAttemptNumber() == 0,
-                        state.contains(true));
+    public StatefulSinkWriter<DataChangeInfo, WriterState> restoreWriter(
+            WriterInitContext context, Collection<WriterState> state) {
         Transactions transactions = new Transactions(settings, Session.Use.ROWS, context);
         Replica replica =
-                new Replica(settings, layout, existingRows, identity, transactions.session());
+                new Replica(
+                        settings,
+                        layout,
+                        existingRows,
+                        new Lineage(submission, context, state),
+                        transactions.session());
         DryRunReport report = settings.dryRun();
         return new Writer(
                 replica,
@@ -78,31 +71,12 @@ public final class ReplicaSink
     }
 
     @Override
-    public SimpleVersionedSerializer<Boolean> getWriterStateSerializer() {
-        return new SimpleVersionedSerializer<>() {
-            @Override
-            public int getVersion() {
-                return 1;
-            }
-
-            @Override
-            public byte[] serialize(Boolean hasCopies) {
-                return new byte[] {(byte) (hasCopies ? 1 : 0)};
-            }
-
-            @Override
-            public Boolean deserialize(int version, byte[] bytes) {
-                if (version > getVersion()) {
-                    throw new SinkException(
-                            "The replica sink's state is from a newer version of CDC Kit. Use that version.");
-                }
-                return bytes[0] == 1;
-            }
-        };
+    public SimpleVersionedSerializer<WriterState> getWriterStateSerializer() {
+        return new WriterState.Serializer();
     }
 
     private record Writer(Replica replica, SinkWriter<DataChangeInfo> batches)
-            implements StatefulSinkWriter<DataChangeInfo, Boolean> {
+            implements StatefulSinkWriter<DataChangeInfo, WriterState> {
         @Override
         public void write(DataChangeInfo change, Context context)
                 throws IOException, InterruptedException {
@@ -116,8 +90,8 @@ public final class ReplicaSink
 
         /** It follows a flush, so the background thread is at rest. */
         @Override
-        public List<Boolean> snapshotState(long checkpoint) {
-            return List.of(replica.identity.hadCopies() || !replica.claimed.isEmpty());
+        public List<WriterState> snapshotState(long checkpoint) {
+            return List.of(replica.lineage.state(checkpoint, !replica.claimed.isEmpty()));
         }
 
         @Override

@@ -36,7 +36,8 @@ import org.jspecify.annotations.Nullable;
  * are upserts.
  *
  * <p><b>Ownership.</b> The stored state names the job that writes the table, and each batch checks
- * it and the position under a row lock. Of two writers, one therefore fails.
+ * it and the position under a row lock. Of two writers, one therefore fails. {@link Lineage}
+ * refuses a state that the target has left behind.
  */
 final class ReplicaWriter implements Destination<DataChangeInfo> {
     private record Name(TableId table, @Nullable TableId shard) {}
@@ -66,12 +67,14 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
                 "Cannot set up the sink's tables in " + replica.settings.controlDatabase(),
                 () -> {
                     replica.store.create();
-                    if (replica.identity.hadCopies() && replica.store.isEmpty()) {
+                    List<StateStore.Summary> tables = replica.store.summaries();
+                    if (replica.lineage.hadCopies && tables.isEmpty()) {
                         throw new SinkException(
                                 "The job resumes from a checkpoint, but the target %s has no positions of a sink named '%s', so the copy would lack all earlier rows."
                                         + " Give it the target, name and control database that it had, or start without its state.",
                                 replica.settings.target(), replica.settings.job());
                     }
+                    replica.lineage.meet(tables);
                 });
     }
 
@@ -161,7 +164,7 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
                         // A relay that keeps marks gives them positions, since it can send an old
                         // one again.
                         if (position == null || state.progress.advance(position)) {
-                            copies.restart(batch, state, copy);
+                            copies.restart(batch, state, copy, position != null);
                         }
                         return List.of();
                     });
@@ -186,7 +189,7 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
                     }
                     if (position != null) {
                         replica.checkSoleWriter(state, state.subtask, true);
-                        state.subtask = replica.identity.subtask();
+                        state.subtask = replica.lineage.subtask;
                     }
                     List<TableState> others =
                             new SchemaFollower(replica, cascades, batch, state, change).follow();
@@ -274,7 +277,7 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
         }
         applier.flush();
         metConstraints |= applier.metConstraints();
-        replica.store.advance(made, replica.identity.subtask());
+        replica.store.advance(made, replica.lineage.subtask);
         batch.count(changes.size() - skipped, skipped);
         return made;
     }
@@ -314,7 +317,7 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
         for (Map.Entry<Member, TableState> entry : states.entrySet()) {
             TableState state = entry.getValue();
             StateStore.Standing stored = standings.get(state.scope.id());
-            if (stored == null || !stored.owner().equals(replica.identity.owner())) {
+            if (stored == null || !stored.owner().equals(replica.lineage.owner)) {
                 throw replica.takenOver(state.member);
             }
             if (stored.version() != state.version) {
@@ -337,7 +340,7 @@ final class ReplicaWriter implements Destination<DataChangeInfo> {
         if (!replica.settled && (++checkpoints > 1 || endOfInput)) {
             transactions.repeatable(
                     "Cannot write to the target",
-                    () -> replica.store.settle(replica.identity.owner()));
+                    () -> replica.store.settle(replica.lineage.owner));
             replica.settled = true;
             replica.claimed.values().forEach(state -> state.settled = true);
         }

@@ -170,6 +170,9 @@ final class SchemaFollower {
         }
         Binding binding = existing();
         if (binding != null) {
+            if (change.position() == null) {
+                copies.noteRestart(state);
+            }
             copies.empty(state, binding, known());
         }
         state.sharesRows = false;

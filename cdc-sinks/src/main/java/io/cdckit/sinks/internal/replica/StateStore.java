@@ -1,5 +1,7 @@
 package io.cdckit.sinks.internal.replica;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.Lists;
 import io.cdckit.model.ForeignKey;
@@ -32,15 +34,23 @@ final class StateStore {
      */
     static final String LEFT_BEHIND = "left behind";
 
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final List<String> KEY = List.of("job", "id");
     private static final List<String> STANDING =
             List.of("owner", "settled", "version", "subtask", "applied");
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** The component names of these records are a stored format. */
+    /** The component names are a stored format. Format 1 lacks the last two. */
     record Details(
-            Member member, @Nullable String copyId, boolean sharesRows, @Nullable String pending) {}
+            Member member,
+            @Nullable String copyId,
+            boolean sharesRows,
+            @Nullable String pending,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> submissions,
+            Lineage.@Nullable Restart restart) {}
+
+    /** A table's row in {@code replica_tables}, without its definition. */
+    record Summary(Details details, boolean hasCopy) {}
 
     /** A table's row in {@code replica_positions}. */
     record Standing(String owner, long version, int subtask, List<Progress.Applied> applied) {}
@@ -97,9 +107,12 @@ final class StateStore {
         return found.get(0).member.equals(member) ? found.get(0) : new TableState(member, layout);
     }
 
-    /** Whether nothing is stored under the job's name. */
-    boolean isEmpty() throws SQLException {
-        return session.number("SELECT 1 FROM " + positions + " WHERE job = ? LIMIT 1", job) == 0;
+    /** All that is stored under the job's name. */
+    List<Summary> summaries() throws SQLException {
+        return session.query(
+                "SELECT format, details, definition IS NOT NULL FROM " + tables + " WHERE job = ?",
+                row -> new Summary(details(row), row.getBoolean(3)),
+                job);
     }
 
     /** The tables whose rows change with those of a parent. */
@@ -143,19 +156,25 @@ final class StateStore {
                 parameter);
     }
 
-    private TableState read(ResultSet row) throws SQLException {
+    private Details details(ResultSet row) throws SQLException {
         if (row.getInt("format") > FORMAT) {
             throw new SinkException(
                     "%s has format %s, and this version of CDC Kit reads up to %s. Use the version that wrote it.",
                     tablesId, row.getInt("format"), FORMAT);
         }
-        Details details = parse(row.getString("details"), Details.class);
+        return parse(row.getString("details"), Details.class);
+    }
+
+    private TableState read(ResultSet row) throws SQLException {
+        Details details = details(row);
         TableState state = new TableState(details.member, layout);
         String definition = row.getString("definition");
         state.definition = definition == null ? null : json(() -> ModelBytes.fromJson(definition));
         state.copyId = details.copyId;
         state.sharesRows = details.sharesRows;
         state.pending = details.pending;
+        state.submissions = details.submissions;
+        state.restart = details.restart;
         state.settled = row.getInt("settled") != 0;
         Standing standing = standing(row);
         state.owner = standing.owner;
@@ -200,7 +219,6 @@ final class StateStore {
                                                 key.onDelete() != ForeignKey.Rule.RESTRICT
                                                         || key.onUpdate()
                                                                 != ForeignKey.Rule.RESTRICT);
-        Details details = new Details(state.member, state.copyId, state.sharesRows, state.pending);
         state.version++;
         List<String> columns = List.of("target", "cascades", "format", "details", "definition");
         session.update(
@@ -210,9 +228,34 @@ final class StateStore {
                 Hashes.of(state.member.target()),
                 cascades ? 1 : 0,
                 FORMAT,
-                json(() -> JSON.writeValueAsString(details)),
+                details(state),
                 definition == null ? null : json(() -> ModelBytes.toJson(definition)));
         savePositions(Map.of(state, state.progress), state.subtask, STANDING);
+    }
+
+    /** Stores a table's last restart, and leaves the rest of its stored state as it is. */
+    void saveRestart(TableState state) throws SQLException {
+        for (TableState stored : select("t.id = ?", state.scope.id())) {
+            stored.restart = state.restart;
+            session.update(
+                    "UPDATE " + tables + " SET format = ?, details = ? WHERE job = ? AND id = ?",
+                    FORMAT,
+                    details(stored),
+                    job,
+                    state.scope.id());
+        }
+    }
+
+    private static String details(TableState state) {
+        Details details =
+                new Details(
+                        state.member,
+                        state.copyId,
+                        state.sharesRows,
+                        state.pending,
+                        state.submissions,
+                        state.restart);
+        return json(() -> JSON.writeValueAsString(details));
     }
 
     /** Stores the progress that a batch has made. */

@@ -2,11 +2,14 @@ package io.cdckit.sinks.internal.replica;
 
 import io.cdckit.model.TableDefinition;
 import io.cdckit.sinks.internal.writer.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the target knows about the copy of one table. */
 final class TableState {
+    private static final int SUBMISSIONS_KEPT = 20;
+
     final Member member;
     final Shape shape;
     final Batch.Scope scope;
@@ -37,6 +40,12 @@ final class TableState {
     /** The owner's subtask that last advanced {@link #progress}, or -1. */
     int subtask = -1;
 
+    /** The last few submissions that have owned the table, oldest first. */
+    List<String> submissions = List.of();
+
+    /** When the copy was last started over, if ever. */
+    Lineage.@Nullable Restart restart;
+
     /** Not stored: the definition of the copy that a fresh start has given up. */
     @Nullable TableDefinition abandoned;
 
@@ -47,6 +56,13 @@ final class TableState {
         this.member = member;
         this.shape = new Shape(member, layout);
         this.scope = member.scope();
+    }
+
+    void writtenBy(String submission) {
+        List<String> all = new ArrayList<>(submissions);
+        all.remove(submission);
+        all.add(submission);
+        submissions = all.subList(Math.max(0, all.size() - SUBMISSIONS_KEPT), all.size());
     }
 
     /** Forgets the copy, so that the next thing to arrive begins a new one. */
