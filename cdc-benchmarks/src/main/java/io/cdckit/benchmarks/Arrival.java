@@ -56,7 +56,7 @@ record Arrival(Throughput throughput, long heapMegabytes) implements Serializabl
     }
 
     /** Leaves out the line that is logged for each dead letter. */
-    private static void muteDeadLetters() {
+    static void muteDeadLetters() {
         System.setProperty(
                 "org.slf4j.simpleLogger.log.io.cdckit.sinks.internal.writer.Batch", "error");
     }

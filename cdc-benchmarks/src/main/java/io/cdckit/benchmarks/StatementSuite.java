@@ -10,6 +10,7 @@ import io.cdckit.sinks.JdbcSinks;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalServer;
 import io.cdckit.testkit.TestDatabase;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -17,7 +18,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.jdbc.JdbcConnectionOptions;
 import org.apache.flink.connector.jdbc.JdbcExecutionOptions;
@@ -43,6 +43,11 @@ final class StatementSuite implements Suite {
         VALUES (?, 'update', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\s""";
     private static final LocalDateTime START = LocalDateTime.of(2025, 6, 14, 8, 0);
     private static final String PEER = "JdbcSink, 5,000-row joined batches";
+
+    /** Writes a row for each number. */
+    private interface Job extends Serializable {
+        void write(DataStream<Long> numbers);
+    }
 
     @Override
     public List<String> names() {
@@ -71,37 +76,30 @@ final class StatementSuite implements Suite {
         Database target = database.database();
         database.execute(Arrival.ordersTable(database.server(), "orders"));
         double ours =
-                Fork.run(
-                                () ->
-                                        measure(
-                                                rows,
-                                                target,
-                                                "orders",
-                                                numbers ->
-                                                        numbers.sinkTo(
-                                                                JdbcSinks.<Long>statement(
-                                                                                target,
-                                                                                INSERT,
-                                                                                StatementSuite
-                                                                                        ::bind)
-                                                                        .build())))
+                timed(
+                                rows,
+                                target,
+                                "orders",
+                                numbers ->
+                                        numbers.sinkTo(
+                                                JdbcSinks.<Long>statement(
+                                                                target,
+                                                                INSERT,
+                                                                StatementSuite::bind)
+                                                        .build()))
                         .print(run, "JdbcSinks.statement");
         checkState(database.number("SELECT COUNT(*) FROM orders") == rows, "Rows are missing");
         List<?> checksum = Arrival.checksum(database, "orders");
         database.execute("TRUNCATE orders");
         double peer =
-                Fork.run(
-                                () ->
-                                        measure(
-                                                rows,
-                                                target,
-                                                "orders",
-                                                numbers ->
-                                                        numbers.sinkTo(
-                                                                StatementSuite.<Long>flinks(
-                                                                        target,
-                                                                        INSERT,
-                                                                        StatementSuite::bind))))
+                timed(
+                                rows,
+                                target,
+                                "orders",
+                                numbers ->
+                                        numbers.sinkTo(
+                                                StatementSuite.<Long>flinks(
+                                                        target, INSERT, StatementSuite::bind)))
                         .print(run, PEER);
         checkState(checksum.equals(Arrival.checksum(database, "orders")), "The two tables differ");
         return ours / peer;
@@ -111,8 +109,9 @@ final class StatementSuite implements Suite {
         int rows = run.scaled(200_000);
         run.print("%s: %,d updates of 12 columns", name, rows);
         Database target = database.database();
+        Job audit = numbers -> updates(numbers).sinkTo(JdbcSinks.audit(target, "history").build());
         StreamExecutionEnvironment env = Throughput.environment();
-        updates(env.fromSequence(0, 0)).sinkTo(JdbcSinks.audit(target, "history").build());
+        audit.write(env.fromSequence(0, 0));
         env.execute("Create the table");
         String empty = target.isMySql() ? "TRUNCATE history" : "TRUNCATE history RESTART IDENTITY";
         String content =
@@ -124,41 +123,13 @@ final class StatementSuite implements Suite {
                                 : "ON CONFLICT DO NOTHING");
 
         database.execute(empty);
-        double ours =
-                Fork.run(
-                                () ->
-                                        measure(
-                                                rows,
-                                                target,
-                                                "history",
-                                                numbers ->
-                                                        updates(numbers)
-                                                                .sinkTo(
-                                                                        JdbcSinks.audit(
-                                                                                        target,
-                                                                                        "history")
-                                                                                .build())))
-                        .print(run, "JdbcSinks.audit");
+        double ours = timed(rows, target, "history", audit).print(run, "JdbcSinks.audit");
         List<?> written = database.query(content);
         database.execute(empty);
-        double peer =
-                Fork.run(
-                                () ->
-                                        measure(
-                                                rows,
-                                                target,
-                                                "history",
-                                                numbers ->
-                                                        updates(numbers)
-                                                                .sinkTo(
-                                                                        StatementSuite
-                                                                                .<DataChangeInfo>
-                                                                                        flinks(
-                                                                                                target,
-                                                                                                sql,
-                                                                                                StatementSuite
-                                                                                                        ::bindHistory))))
-                        .print(run, PEER);
+        Job flinks =
+                numbers ->
+                        updates(numbers).sinkTo(flinks(target, sql, StatementSuite::bindHistory));
+        double peer = timed(rows, target, "history", flinks).print(run, PEER);
         checkState(written.equals(database.query(content)), "The two histories differ");
         return ours / peer;
     }
@@ -183,18 +154,20 @@ final class StatementSuite implements Suite {
                                 .build());
     }
 
-    private static Arrival measure(
-            int rows, Database target, String table, Consumer<DataStream<Long>> job)
+    private static Arrival timed(int rows, Database target, String table, Job job)
             throws Exception {
-        StreamExecutionEnvironment env = Throughput.environment();
-        job.accept(env.fromSequence(1, rows));
-        return Arrival.of(
-                () -> LocalJob.start(env),
-                target,
-                table,
-                rows,
-                "SELECT 1 FROM %s WHERE id >= %s".formatted(table, rows),
-                "SELECT 1 FROM %s HAVING COUNT(*) = %s".formatted(table, rows));
+        return Fork.run(
+                () -> {
+                    StreamExecutionEnvironment env = Throughput.environment();
+                    job.write(env.fromSequence(1, rows));
+                    return Arrival.of(
+                            () -> LocalJob.start(env),
+                            target,
+                            table,
+                            rows,
+                            "SELECT 1 FROM %s WHERE id >= %s".formatted(table, rows),
+                            "SELECT 1 FROM %s HAVING COUNT(*) = %s".formatted(table, rows));
+                });
     }
 
     private static @Nullable Object[] order(long n) {
