@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Futures;
 import io.cdckit.connect.Database;
 import io.cdckit.sinks.internal.jdbc.Fault;
+import io.cdckit.sinks.internal.jdbc.PostgresCopy;
 import io.cdckit.sinks.internal.jdbc.Session;
 import io.cdckit.sinks.internal.table.Binding;
 import io.cdckit.sinks.internal.table.Rows;
@@ -36,10 +37,18 @@ final class Lanes implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Lanes.class);
     private static final int FEWEST_TO_SHARE = 1_000;
     private static final int PIECE = 500;
+
+    /** A row counts once more for each so many columns, since a batch holds few wide rows. */
+    private static final int WIDE = 200;
+
     private static final int BATCHES_TO_REST = 20;
 
     /** Upserts of one kind for one table, each of another key. */
     record Load(Binding binding, List<RowWrite> writes) {
+        int weight() {
+            return 1 + binding.definition().columns().size() / WIDE;
+        }
+
         Batch.Scope scope() {
             return writes.get(0).table.scope;
         }
@@ -69,12 +78,16 @@ final class Lanes implements AutoCloseable {
     }
 
     void put(Batch batch, List<Load> loads) throws SQLException {
-        int total = loads.stream().mapToInt(load -> load.writes.size()).sum();
+        int total = loads.stream().mapToInt(load -> load.writes.size() * load.weight()).sum();
         boolean share = !helpers.isEmpty() && total >= FEWEST_TO_SHARE && --resting < 0;
         Deque<Load> waiting = new ConcurrentLinkedDeque<>();
         for (Load load : loads) {
             for (List<RowWrite> piece :
-                    Lists.partition(load.writes, share ? PIECE : Integer.MAX_VALUE)) {
+                    Lists.partition(
+                            load.writes,
+                            share
+                                    ? Math.max(PIECE / load.weight(), PostgresCopy.FEWEST_ROWS)
+                                    : Integer.MAX_VALUE)) {
                 waiting.add(new Load(load.binding, piece));
             }
         }

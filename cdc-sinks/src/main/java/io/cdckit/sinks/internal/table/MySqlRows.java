@@ -32,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class MySqlRows implements RowDialect {
     private static final int STATEMENT_CHARS = 128 << 10;
+
+    /** The server prepares each column for each statement, so wide rows need longer statements. */
+    private static final int CHARS_PER_COLUMN = 1 << 10;
+
     private static final int LARGE_VALUE = 1 << 20;
     private static final int LONGEST_INDEXED_TEXT = 1_000;
     private static final int OUT_OF_RANGE = 1690;
@@ -102,7 +106,10 @@ final class MySqlRows implements RowDialect {
     private void send(Binding binding, List<RowImage> rows, String head, String tail)
             throws SQLException {
         room = session.packetLimit() / 4;
-        int full = Math.min(STATEMENT_CHARS, room / 8);
+        int full =
+                Math.min(
+                        Math.max(STATEMENT_CHARS, CHARS_PER_COLUMN * binding.written().size()),
+                        room / 8);
         Field[] fields = binding.written().toArray(Field[]::new);
         List<Field> enums = binding.written().stream().filter(MySqlRows::lacksEmptyLabel).toList();
         sql.clear();
