@@ -1,6 +1,9 @@
 package io.cdckit.sinks.internal.writer;
 
+import static com.google.common.base.Preconditions.checkState;
+
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
@@ -20,7 +23,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,7 @@ public final class LetterStore {
     private static final int ATTEMPTS = 10;
     private static final int LARGEST_PART = 256 << 10;
     private static final int LONGEST_TEXT = 2_000;
+    private static final CharMatcher HEX = CharMatcher.anyOf("0123456789abcdef").precomputed();
     private static final String COLUMNS =
             "job, scope, row_key, format, kind, target, source_position, sql_state, error_code,"
                     + " error, failed_at, more_parts, record";
@@ -165,19 +168,30 @@ public final class LetterStore {
     /** Deletes the letters with these keys. */
     void delete(String job, String scope, List<String> keys) throws SQLException {
         for (List<String> some : Lists.partition(keys, 500)) {
-            Object[] parameters = parameters(job, scope, some);
-            if (session.update("DELETE FROM " + letters + whereKeys(some.size()), parameters) > 0) {
-                session.update("DELETE FROM " + parts + whereKeys(some.size()), parameters);
+            if (session.update("DELETE FROM " + letters + whereLetters(some), job, scope) > 0) {
+                session.update("DELETE FROM " + parts + whereKeys(some), job, scope);
             }
         }
     }
 
-    private static String whereKeys(int count) {
-        return " WHERE job = ? AND scope = ? AND row_key IN (" + Session.markers(count) + ")";
+    /** The keys are in the text, so that PostgreSQL keeps no plan from when the table was small. */
+    private static String whereKeys(List<String> keys) {
+        return " WHERE job = ? AND scope = ? AND row_key IN (" + literals(keys) + ")";
     }
 
-    private static Object[] parameters(String job, String scope, List<String> keys) {
-        return Stream.concat(Stream.of(job, scope), keys.stream()).toArray();
+    /**
+     * Until it has statistics on new letters, PostgreSQL would read all of the scope's for a list
+     * of keys. So each key is looked up by itself.
+     */
+    private String whereLetters(List<String> keys) {
+        String each =
+                " WHERE id = ANY (ARRAY(SELECT (SELECT id FROM %s WHERE job = ? AND scope = ? AND row_key = wanted) FROM unnest(ARRAY[%s]) wanted))";
+        return session.isMySql() ? whereKeys(keys) : each.formatted(letters, literals(keys));
+    }
+
+    private static String literals(List<String> keys) {
+        keys.forEach(key -> checkState(HEX.matchesAllOf(key), "A dead letter's key is damaged"));
+        return "'" + String.join("','", keys) + "'";
     }
 
     private static List<String> keysOf(List<Stored> stored) {
@@ -205,13 +219,11 @@ public final class LetterStore {
                         session.query(
                                 "SELECT id FROM "
                                         + letters
-                                        + whereKeys(stored.size())
+                                        + whereLetters(keysOf(stored))
                                         + " FOR UPDATE",
                                 row -> row.getLong(1),
-                                parameters(
-                                        stored.get(0).letter.job(),
-                                        stored.get(0).scope,
-                                        keysOf(stored))));
+                                stored.get(0).letter.job(),
+                                stored.get(0).scope));
         return stored.stream().filter(one -> open.contains(one.id)).toList();
     }
 
