@@ -16,6 +16,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -301,23 +302,27 @@ final class SinkGrowthSuite implements Suite {
 
     private static void values(Trial trial) throws Exception {
         TableDefinition table = trial.create("t", "content LONGBLOB, notes LONGTEXT, v INT");
-        trial.write(
-                out -> {
-                    for (int id = 0; id < 2; id++) {
-                        byte[] bytes = new byte[id == 0 ? trial.size : trial.size / 4 * 3];
-                        new Random(id).nextBytes(bytes);
-                        RowImage row =
-                                id == 0
-                                        ? RowImage.of(table, id, bytes, null, 0)
-                                        : RowImage.of(
-                                                table,
-                                                id,
-                                                null,
-                                                Base64.getEncoder().encodeToString(bytes),
-                                                0);
-                        out.accept(DataChangeInfo.insert(row));
-                        out.accept(DataChangeInfo.update(row, row.with("v", 1)));
-                    }
+        byte[] bytes = new byte[trial.size];
+        new Random(1).nextBytes(bytes);
+        String text = Base64.getEncoder().encodeToString(Arrays.copyOf(bytes, trial.size / 4 * 3));
+        List<RowImage> rows =
+                List.of(
+                        RowImage.of(table, 0, bytes, null, 0),
+                        RowImage.of(table, 1, null, text, 0));
+        // Apart, since an update that shares a batch with its insert is netted.
+        trial.time(
+                "write",
+                Work.GROWS,
+                () -> {
+                    trial.job.write(
+                            out -> rows.forEach(row -> out.accept(DataChangeInfo.insert(row))));
+                    trial.job.write(
+                            out ->
+                                    rows.forEach(
+                                            row ->
+                                                    out.accept(
+                                                            DataChangeInfo.update(
+                                                                    row, row.with("v", 1)))));
                 });
         trial.expect(
                 2,

@@ -1,10 +1,10 @@
 package io.cdckit.sinks.internal.jdbc;
 
-import io.cdckit.model.TableId;
 import static java.util.stream.Collectors.joining;
 
 import com.mysql.cj.conf.ConnectionUrl;
 import io.cdckit.ddl.MySqlText;
+import io.cdckit.model.TableId;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;

@@ -1,9 +1,9 @@
 package io.cdckit.sinks.internal.jdbc;
 
-import io.cdckit.model.TableId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.cdckit.model.TableId;
 import io.cdckit.sinks.SinkException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -165,6 +165,7 @@ public final class Rows {
             throws SQLException {
         // Long values are hashed first, since a longer text than a packet is NULL. The outer CRC,
         // of the inner one's digits, keeps the changes of two rows from cancelling out.
+        // The binary separator spares the server a conversion of each value to utf8mb4.
         String values =
                 fields.stream()
                         .map(
@@ -183,7 +184,7 @@ public final class Rows {
                         .collect(Collectors.joining(", "));
         List<Long> digest = new ArrayList<>();
         select(
-                "SELECT COUNT(*), SUM(CRC32(CRC32(CONCAT_WS('#', %s)))) FROM %s WHERE %s"
+                "SELECT COUNT(*), SUM(CRC32(CRC32(CONCAT_WS(_binary'#', %s)))) FROM %s WHERE %s"
                         .formatted(values, binding.sql(), condition),
                 false,
                 result -> digest.addAll(List.of(result.getLong(1), result.getLong(2))));
