@@ -54,6 +54,10 @@ public final class Session implements AutoCloseable {
     private final Use use;
     private volatile @Nullable Connection connection;
     private volatile boolean closed;
+
+    /** Whether the last connection was already lost when it was dropped. */
+    private volatile boolean lost;
+
     private int packetLimit;
     private int savepoints;
 
@@ -80,6 +84,7 @@ public final class Session implements AutoCloseable {
     public Connection connection() throws SQLException {
         Connection current = connection;
         if (current == null) {
+            lost = false;
             current = database.connect(dialect.driverProperties());
             connection = current;
             if (closed) {
@@ -259,7 +264,7 @@ public final class Session implements AutoCloseable {
         }
         // A driver's own clean-up can fail after a lost connection, and hide that.
         Fault fault = dialect.diagnose(cause);
-        return fault.kind() == Fault.Kind.SET_UP && fault.sqlState().startsWith("S1") && isLost()
+        return fault.kind() == Fault.Kind.SET_UP && fault.code() == 0 && isLost()
                 ? Fault.of(Fault.Kind.PASSING, cause, "The connection was lost")
                 : fault;
     }
@@ -267,7 +272,7 @@ public final class Session implements AutoCloseable {
     private boolean isLost() {
         Connection current = connection;
         try {
-            return current != null && current.isClosed();
+            return current == null ? lost : current.isClosed();
         } catch (SQLException e) {
             return true;
         }
@@ -287,6 +292,7 @@ public final class Session implements AutoCloseable {
 
     /** Drops the connection at once, with its transaction and locks. */
     public void disconnect() {
+        lost = isLost();
         Connection current = connection;
         connection = null;
         if (current != null) {
