@@ -51,6 +51,12 @@ final class PacketStream extends InputStream {
         return at < end ? end - at : wire.available();
     }
 
+    /** Closes the socket, and so ends the dump on the server. */
+    @Override
+    public void close() throws IOException {
+        wire.close();
+    }
+
     private void enterPacket() throws IOException {
         while (leftInPacket == 0) {
             boolean startsMessage = !continued;
