@@ -27,6 +27,7 @@ record Rule(Kind kind, Scope tables, @Nullable ColumnGlob columns, @Nullable Ser
         /** Takes a {@link Mask}. */
         MASK("mask"),
         REVEAL("reveal"),
+        ALLOW_CHANGED("allowChangedRules"),
         /** Takes a {@link Mapping}. */
         MAP_VALUE("mapValue"),
         /** Takes a {@link Mapping}. Its glob is for the column's type. */

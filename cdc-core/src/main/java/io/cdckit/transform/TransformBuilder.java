@@ -209,6 +209,14 @@ public final class TransformBuilder {
         return this;
     }
 
+    /**
+     * Lets a restored job go on though its rules for these tables have changed. Rows that were sent
+     * before stay as they are. Remove this once the job has taken a checkpoint.
+     */
+    public TransformBuilder allowChangedRules(String... tables) {
+        return add(Kind.ALLOW_CHANGED, String.join(",", tables), null);
+    }
+
     /** The rules so far. */
     public Transforms build() {
         checkState(!operations.isEmpty(), "These rules drop every operation");

@@ -16,7 +16,6 @@ import io.cdckit.model.TableId;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -84,10 +83,8 @@ public final class Transforms implements ChangeTransform {
         return coverage.unmatched().stream().map(coverage::describe).toList();
     }
 
-    /** Whether any rule masks or drops a column. */
-    @Internal
-    public boolean hidesColumns() {
-        return rules.all().stream().anyMatch(Rule::hides);
+    Rules rules() {
+        return rules;
     }
 
     Lineage lineage() {

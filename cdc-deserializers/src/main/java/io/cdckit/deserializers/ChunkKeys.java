@@ -24,11 +24,16 @@ import java.util.stream.Collectors;
  * only about numbers. With any other key it can lose a change made during the snapshot, unless the
  * table is one chunk or that decision is switched off.
  *
- * @param chosen the columns to use in place of the first of the primary key
+ * @param columns the column that each table is cut by
+ * @param chosen those of them that are not the first of the primary key
  * @param unordered the tables whose chunks Java would misjudge
  * @param unsplittable the keyless tables with no column that every row has a value in
  */
-record ChunkKeys(Map<TableId, String> chosen, List<TableId> unordered, List<TableId> unsplittable) {
+record ChunkKeys(
+        Map<TableId, String> columns,
+        Map<TableId, String> chosen,
+        List<TableId> unordered,
+        List<TableId> unsplittable) {
     private static final Set<String> NUMBERS =
             Set.of("bigint", "int", "mediumint", "smallint", "decimal");
     private static final Set<String> SORTABLE =
@@ -46,7 +51,12 @@ record ChunkKeys(Map<TableId, String> chosen, List<TableId> unordered, List<Tabl
     }
 
     static ChunkKeys find(Connection connection, TablePattern pattern) throws SQLException {
-        ChunkKeys keys = new ChunkKeys(new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+        ChunkKeys keys =
+                new ChunkKeys(
+                        new LinkedHashMap<>(),
+                        new HashMap<>(),
+                        new ArrayList<>(),
+                        new ArrayList<>());
         List<TableId> safeIfSmall = new ArrayList<>();
         candidates(connection, pattern)
                 .forEach(
@@ -56,6 +66,7 @@ record ChunkKeys(Map<TableId, String> chosen, List<TableId> unordered, List<Tabl
                                 keys.unsplittable.add(table);
                                 return;
                             }
+                            keys.columns.put(table, best.get().name);
                             if (best.get().keyPlace != 1) {
                                 keys.chosen.put(table, best.get().name);
                             }

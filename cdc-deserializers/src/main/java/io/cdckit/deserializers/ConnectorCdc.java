@@ -11,7 +11,7 @@ import io.cdckit.connect.Tls;
 import io.cdckit.connect.internal.ChangeSource;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.deserializers.internal.MendingConverter;
-import io.cdckit.transform.Transforms;
+import io.cdckit.transform.HiddenColumns;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,13 +104,7 @@ public final class ConnectorCdc extends SourceBuilder<ConnectorCdc> {
 
     @Override
     protected ChangeSource<?, ?> source(SourceSettings settings) {
-        boolean hidesColumns =
-                transforms().stream()
-                        .anyMatch(
-                                transform ->
-                                        transform instanceof Transforms rules
-                                                && rules.hidesColumns());
-        return new ConnectorSource(setup(settings), hidesColumns);
+        return new ConnectorSource(setup(settings), new HiddenColumns(transforms()));
     }
 
     private ConnectorSetup setup(SourceSettings settings) {

@@ -14,12 +14,14 @@ import io.cdckit.deserializers.internal.IdleRest;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.TableId;
 import io.cdckit.preflight.internal.Inspection;
+import io.cdckit.transform.HiddenColumns;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
@@ -35,7 +37,7 @@ import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** The connector as an entrance. Its source is built on each worker, which has the password. */
-record ConnectorSource(ConnectorSetup setup, boolean hidesColumns)
+record ConnectorSource(ConnectorSetup setup, HiddenColumns hidden)
         implements ChangeSource<MySqlSplit, PendingSplitsState> {
 
     /**
@@ -47,11 +49,15 @@ record ConnectorSource(ConnectorSetup setup, boolean hidesColumns)
 
     private static final Duration HEARTBEAT_RECORDS = Duration.ofMillis(250);
 
+    private static final String EXPOSED =
+            "The connector would cut its snapshot by %s, which a transform hides, and put such values in its logs and checkpoints.";
+    private static final String EXPOSED_FIX = "Read with MySqlCdc, or start with no snapshot.";
+
     @Override
     public SourceReader<DataChangeInfo, MySqlSplit> createReader(
             SourceReaderContext context, ReadProgress progress) throws Exception {
         SourceSettings settings = setup.settings();
-        if (hidesColumns) {
+        if (hidden.any()) {
             ConnectorChecks.requireNoRowsInLogs();
         }
         ConnectorRecords records;
@@ -76,7 +82,28 @@ record ConnectorSource(ConnectorSetup setup, boolean hidesColumns)
     @Override
     public SplitEnumerator<MySqlSplit, PendingSplitsState> createEnumerator(
             SplitEnumeratorContext<MySqlSplit> context) throws SQLException {
+        try (Connection connection = setup.settings().database().connect()) {
+            Optional<String> exposure = exposure(connection);
+            if (exposure.isPresent()) {
+                throw new SetupException(exposure.get() + " " + EXPOSED_FIX);
+            }
+        }
         return forEnumerator(pinnedStart()).createEnumerator(context);
+    }
+
+    /** Only a start with no state is refused: the chunks in a state cannot be cut anew. */
+    private Optional<String> exposure(Connection connection) throws SQLException {
+        if (!hidden.any() || !setup.settings().start().readsSnapshot()) {
+            return Optional.empty();
+        }
+        List<String> exposed =
+                ChunkKeys.find(connection, setup.settings().tables()).columns().entrySet().stream()
+                        .filter(cut -> hidden.hides(cut.getKey(), cut.getValue()))
+                        .map(cut -> cut.getKey() + "." + cut.getValue())
+                        .toList();
+        return exposed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(EXPOSED.formatted(Inspection.list(exposed)));
     }
 
     @Override
@@ -123,6 +150,10 @@ record ConnectorSource(ConnectorSetup setup, boolean hidesColumns)
     @Override
     public void check(Inspection inspection) throws SQLException {
         ConnectorChecks.run(inspection);
+        if (!inspection.job().mayResume() && !inspection.failed("grant")) {
+            exposure(inspection.connection())
+                    .ifPresent(found -> inspection.error("hidden-key", found, EXPOSED_FIX));
+        }
     }
 
     /** The connector would send neither the rows nor the changes of an added table. */

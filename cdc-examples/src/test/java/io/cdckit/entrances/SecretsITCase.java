@@ -165,7 +165,7 @@ class SecretsITCase {
     /**
      * Each file that holds the text, in any usual encoding, with the start of the line it is on.
      */
-    private static List<String> find(Path directory, String text) {
+    static List<String> find(Path directory, String text) {
         List<String> found = new ArrayList<>();
         try (Stream<Path> files = Files.walk(directory)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -7,6 +7,7 @@ import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.internal.ChangeSource;
 import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.source.internal.ExactSource;
+import io.cdckit.transform.HiddenColumns;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +81,7 @@ public final class MySqlCdc extends SourceBuilder<MySqlCdc> {
     protected ChangeSource<?, ?> source(SourceSettings settings) {
         return new ExactSource(
                 settings,
+                new HiddenColumns(transforms()),
                 chunkRows,
                 rowsPerSecond,
                 copyAgain != null ? copyAgain : settings.start().readsSnapshot(),

@@ -2,12 +2,15 @@ package io.cdckit.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cdckit.connect.Secret;
 import io.cdckit.connect.StartMode;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.model.Mark;
 import io.cdckit.model.Operation;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.transform.Mask;
+import io.cdckit.transform.Transforms;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -221,6 +224,75 @@ class SnapshotITCase {
         recording.await("the failure", failed::get);
         recording.drain(db);
         recording.assertExact(db);
+    }
+
+    /** The failed attempt passes over the new table's row, and a replica moves on without it. */
+    @Test
+    void aKeylessTableThatAFailedAttemptMeantToCopyIsCopiedByTheNext() throws Exception {
+        db.execute(
+                "CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE z LIKE a", fill("z", 100, "i"));
+        AtomicBoolean written = new AtomicBoolean();
+        AtomicBoolean saved = new AtomicBoolean();
+        recording.hook(
+                change -> {
+                    if (change.operation() == Operation.SNAPSHOT && !written.getAndSet(true)) {
+                        // Only z has chunks ahead of these, and the first ends its copy.
+                        db.execute("TRUNCATE z");
+                        for (int batch = 0; batch < 30; batch++) {
+                            db.execute(fill("a", 600, "i + 600 * " + batch));
+                        }
+                        db.execute(
+                                "CREATE TABLE keyless (n INT); INSERT INTO keyless VALUES (1)",
+                                "INSERT INTO z VALUES (1000)");
+                    } else if (change.operation() == Operation.INSERT) {
+                        Thread.sleep(saved.get() ? 0 : 1);
+                        if (change.getTableName().equals("z")) {
+                            throw new IOException("A failure on purpose");
+                        }
+                    }
+                });
+        recording.start(source("*").chunkRows(10), 1);
+        recording.awaitChange("the log", change -> change.operation() == Operation.INSERT);
+        recording.savepoint(savepoints);
+        saved.set(true);
+        assertThat(recording.job().awaitFailure()).hasStackTraceContaining("on purpose");
+
+        recording.hook(change -> {}).start(source("*"), 1).drain(db);
+        recording.assertExact(db);
+    }
+
+    @Test
+    void aHiddenKeyIsNeverStaleSinceItsTableIsCopiedAgain() throws Exception {
+        db.execute(
+                "CREATE TABLE t (shop VARCHAR(9), phone INT, n INT, PRIMARY KEY (shop, phone))",
+                fill("t", 3000, "i % 100, i, i"));
+        Transforms hash =
+                Transforms.builder().mask("*", "phone", Mask.hash(Secret.of("key"))).build();
+        recording.start(source("t").transform(hash).chunkRows(50).snapshotRowsPerSecond(300), 2);
+        recording.awaitChange("a row", change -> change.operation().isRow());
+        recording.savepoint(savepoints);
+        int atSavepoint = recording.all().size();
+        recording.await("more rows", () -> recording.all().size() > atSavepoint + 200);
+        recording.job().close();
+        db.execute("DELETE FROM t WHERE n % 7 = 0; UPDATE t SET n = -n WHERE n % 3 = 0");
+
+        recording.start(source("*").transform(hash).chunkRows(50), 3).drain(db);
+        List<String> numbers = db.column("SELECT n FROM t ORDER BY n");
+        recording.eventually(
+                () -> {
+                    for (Fold fold :
+                            List.of(
+                                    Fold.strict(recording.kept(), false),
+                                    Fold.asReplica(recording.all(), false))) {
+                        assertThat(
+                                        fold.rows(db.name(), "t").stream()
+                                                .map(row -> row.get("n"))
+                                                .sorted()
+                                                .map(Object::toString))
+                                .containsExactlyElementsOf(numbers);
+                    }
+                });
+        assertThat(recording.all()).noneMatch(change -> change.mark() instanceof Mark.StaleRow);
     }
 
     @Test

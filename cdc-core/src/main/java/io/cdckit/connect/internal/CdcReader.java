@@ -2,9 +2,15 @@ package io.cdckit.connect.internal;
 
 import com.google.common.base.Suppliers;
 import io.cdckit.connect.TablePattern;
+import io.cdckit.ddl.Definitions;
 import io.cdckit.model.DataChangeInfo;
+import io.cdckit.model.TableDefinition;
+import io.cdckit.model.TableId;
 import io.cdckit.time.internal.TimeRule;
 import io.cdckit.time.internal.Timeline;
+import io.cdckit.transform.Effects;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +28,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Readers tell each other their {@link Standing} through the enumerator. None emits before it
  * has heard from all, so that after a restore, at any parallelism, the old watermark goes out ahead
- * of the first row. During the snapshot each is active and holds its watermark. Once one reads the
- * log, the others turn idle, and it alone moves time on: by its rows, by the newest time in
- * anyone's snapshot rows, and by the {@link LogProbe} when there are no rows.
+ * of the first row, and a restore that one of them refuses sends nothing. During the snapshot each
+ * is active and holds its watermark. Once one reads the log, the others turn idle, and it alone
+ * moves time on: by its rows, by the newest time in anyone's snapshot rows, and by the {@link
+ * LogProbe} when there are no rows.
  */
 final class CdcReader<T, S extends SourceSplit>
         implements SourceReader<T, SourceSplit>, ReadProgress {
@@ -36,6 +43,7 @@ final class CdcReader<T, S extends SourceSplit>
     private final SourceReaderContext context;
     private final SourceMetrics metrics;
     private final Timeline timeline;
+    private final Effects effects;
     private final ChangeOutput<T> output;
     private final LogProbe probe;
     private final SourceReader<DataChangeInfo, S> entrance;
@@ -66,13 +74,15 @@ final class CdcReader<T, S extends SourceSplit>
         this.context = context;
         TimeRule rule = stages.time();
         timeline = rule == null ? new Timeline(0, Long.MAX_VALUE) : rule.newTimeline();
-        waitingForOthers = rule != null && settings.start().readsLog();
+        waitingForOthers = settings.start().readsLog();
+        effects = new Effects(stages.transforms());
         metrics = new SourceMetrics(context.metricGroup());
         output =
                 new ChangeOutput<>(
                         stages,
                         metrics,
                         timeline,
+                        effects,
                         Suppliers.memoize(() -> MySqlServer.zone(settings.database())));
         probe = new LogProbe(settings);
         metrics.gauge(SourceMetrics.PHASE, () -> inLogPhase ? 1 : 0);
@@ -226,6 +236,9 @@ final class CdcReader<T, S extends SourceSplit>
                 if (!state.tables().equals(settings.tables().toString())) {
                     source.checkTablesChangedFrom(TablePattern.of(state.tables()));
                 }
+                if (state.effects().length > 0) {
+                    effects.restore(state.effects(), settings.tables()::matches, this::exists);
+                }
             } else {
                 work.add((S) split);
             }
@@ -242,6 +255,15 @@ final class CdcReader<T, S extends SourceSplit>
         }
     }
 
+    private boolean exists(TableId table, String column) {
+        try (Connection connection = settings.database().connect()) {
+            TableDefinition now = Definitions.read(connection, table);
+            return now != null && (column.isEmpty() || now.indexOf(column) >= 0);
+        } catch (SQLException e) {
+            throw Faults.explain(settings.database(), e);
+        }
+    }
+
     @Override
     public List<SourceSplit> snapshotState(long checkpoint) {
         List<SourceSplit> splits = new ArrayList<>(entrance.snapshotState(checkpoint));
@@ -249,7 +271,8 @@ final class CdcReader<T, S extends SourceSplit>
                 new ReaderState(
                         timeline.state(),
                         metrics.snapshotRows.getCount(),
-                        settings.tables().toString()));
+                        settings.tables().toString(),
+                        effects.toBytes()));
         return splits;
     }
 

@@ -9,6 +9,7 @@ import io.cdckit.model.Operation;
 import io.cdckit.time.internal.TimeRule;
 import io.cdckit.time.internal.Timeline;
 import io.cdckit.transform.ChangeTransform;
+import io.cdckit.transform.Effects;
 import java.time.ZoneId;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -30,6 +31,7 @@ final class ChangeOutput<T> implements ReaderOutput<DataChangeInfo> {
     private final Stages<T> stages;
     private final SourceMetrics metrics;
     private final Timeline timeline;
+    private final Effects effects;
     private final Supplier<ZoneId> serverZone;
     private final Collector<DataChangeInfo> first;
     private final Collector<T> last = new Into<>(this::emit);
@@ -42,10 +44,12 @@ final class ChangeOutput<T> implements ReaderOutput<DataChangeInfo> {
             Stages<T> stages,
             SourceMetrics metrics,
             Timeline timeline,
+            Effects effects,
             Supplier<ZoneId> serverZone) {
         this.stages = stages;
         this.metrics = metrics;
         this.timeline = timeline;
+        this.effects = effects;
         this.serverZone = serverZone;
         Collector<DataChangeInfo> next = new Into<>(this::format);
         for (int i = stages.transforms().size() - 1; i >= 0; i--) {
@@ -98,6 +102,7 @@ final class ChangeOutput<T> implements ReaderOutput<DataChangeInfo> {
             // further down throw arrives wrapped, and is not caught here.
             throw new SetupException(change + ": " + e.getMessage(), e);
         }
+        effects.note(change);
     }
 
     private void format(DataChangeInfo change) {

@@ -9,8 +9,14 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.types.StringValue;
 
-/** What a {@link CdcReader} itself keeps. A reader's only state is splits, so this poses as one. */
-record ReaderState(Timeline.State time, long snapshotRows, String tables) implements SourceSplit {
+/**
+ * What a {@link CdcReader} itself keeps. A reader's only state is splits, so this poses as one.
+ *
+ * @param effects the state of its {@code Effects}; empty in version 1, which had none
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+record ReaderState(Timeline.State time, long snapshotRows, String tables, byte[] effects)
+        implements SourceSplit {
 
     @Override
     public String splitId() {
@@ -20,7 +26,7 @@ record ReaderState(Timeline.State time, long snapshotRows, String tables) implem
     /** Stores a {@link ReaderState}, or an entrance's split with its own version. */
     record Serializer<S extends SourceSplit>(SimpleVersionedSerializer<S> splits)
             implements SimpleVersionedSerializer<SourceSplit> {
-        private static final int VERSION = 1;
+        private static final int VERSION = 2;
         private static final int OWN = -1;
 
         @Override
@@ -40,6 +46,7 @@ record ReaderState(Timeline.State time, long snapshotRows, String tables) implem
                 out.writeLong(state.time.watermark());
                 out.writeLong(state.snapshotRows);
                 StringValue.writeString(state.tables, out);
+                out.write(state.effects);
             } else {
                 out.writeInt(splits.getVersion());
                 out.write(splits.serialize((S) split));
@@ -49,9 +56,9 @@ record ReaderState(Timeline.State time, long snapshotRows, String tables) implem
 
         @Override
         public SourceSplit deserialize(int version, byte[] bytes) throws IOException {
-            if (version != VERSION) {
+            if (version > VERSION) {
                 throw new IOException(
-                        "The source's state has version %d, and this CDC Kit reads version %d."
+                        "The source's state has version %d, and this CDC Kit reads up to %d."
                                         .formatted(version, VERSION)
                                 + " It was written by a newer CDC Kit, or by another source.");
             }
@@ -64,7 +71,8 @@ record ReaderState(Timeline.State time, long snapshotRows, String tables) implem
             return new ReaderState(
                     new Timeline.State(in.readLong(), in.readLong(), in.readLong(), in.readLong()),
                     in.readLong(),
-                    StringValue.readString(in));
+                    StringValue.readString(in),
+                    Arrays.copyOfRange(bytes, in.getPosition(), bytes.length));
         }
     }
 }

@@ -153,7 +153,7 @@ final class Enumerator implements SplitEnumerator<Split, Plan> {
         return new LogState(
                 from.point(),
                 null,
-                new LogState.Tables(tables.catalog(), tables.followed(), copies, List.of()),
+                new LogState.Tables(tables.catalog(), tables.followed(), copies, List.of(), null),
                 false);
     }
 

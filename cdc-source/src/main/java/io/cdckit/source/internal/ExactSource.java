@@ -6,9 +6,11 @@ import io.cdckit.connect.internal.SourceSettings;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.preflight.internal.Inspection;
 import io.cdckit.source.internal.copy.Pace;
+import io.cdckit.source.internal.follow.LogFollower;
 import io.cdckit.source.internal.server.Reconnector;
 import io.cdckit.source.internal.server.SourceServer;
 import io.cdckit.source.internal.server.StartingPoint;
+import io.cdckit.transform.HiddenColumns;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -25,6 +27,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
  */
 public record ExactSource(
         SourceSettings settings,
+        HiddenColumns hidden,
         int chunkRows,
         double rowsPerSecond,
         boolean copyAgain,
@@ -40,21 +43,22 @@ public record ExactSource(
         return new Pace(chunkRows, rowsPerSecond / readers);
     }
 
-    @Override
-    public void check(Inspection inspection) throws SQLException {
-        try {
-            inspection.checkStartTime(this::createdSecond);
-        } catch (IOException e) {
-            throw new SQLException(e.getMessage(), "08000", e);
-        }
+    /** A job that ends with its snapshot has no other way to finish a table. */
+    LogFollower.Copying copying() {
+        return new LogFollower.Copying(copyAgain || !settings.start().readsLog(), pace(1), hidden);
     }
 
-    private long createdSecond(String file) throws IOException {
+    @Override
+    public void check(Inspection inspection) throws SQLException {
+        inspection.checkStartTime(this::createdSecond);
+    }
+
+    private long createdSecond(String file) throws SQLException {
         try (SourceServer server =
                 new SourceServer(settings.database(), settings.serverIds().first())) {
             return StartingPoint.createdSecond(server, file);
-        } catch (SQLException e) {
-            throw new IOException(e.getMessage(), e);
+        } catch (IOException e) {
+            throw new SQLException(e.getMessage(), "08000", e);
         }
     }
 

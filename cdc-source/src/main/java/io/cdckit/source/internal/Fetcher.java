@@ -30,6 +30,9 @@ final class Fetcher {
     /** Nothing more is read while larger changes than this wait to be emitted. */
     private static final long QUEUED_BYTES = 8 << 20;
 
+    /** Checkpoints wait for a table that cannot be cut up if it has no more rows than this. */
+    private static final int UNDIVIDED_ROWS = 100_000;
+
     private final ExactSource source;
     private final Pace pace;
     private final Reconnector connection;
@@ -144,7 +147,7 @@ final class Fetcher {
 
     /** Whether checkpoints should not have to wait for all of it. */
     private static boolean isLarge(Chunk chunk) {
-        return chunk.size() > Reader.UNDIVIDED_ROWS;
+        return chunk.size() > UNDIVIDED_ROWS;
     }
 
     private void deliver(Delivery delivery) throws InterruptedException {
@@ -181,8 +184,7 @@ final class Fetcher {
                                 new LogFollower(
                                         server,
                                         source.settings().tables(),
-                                        source.copyAgain() || bounded,
-                                        source.pace(1),
+                                        source.copying(),
                                         state,
                                         this)) {
                             follower.run(bounded);

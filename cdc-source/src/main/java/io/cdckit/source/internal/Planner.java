@@ -10,9 +10,12 @@ import io.cdckit.source.internal.copy.ChunkKey;
 import io.cdckit.source.internal.copy.Pace;
 import io.cdckit.source.internal.follow.LogState;
 import io.cdckit.source.internal.server.Reconnector;
+import io.cdckit.source.internal.server.SourceServer;
 import io.cdckit.source.internal.server.StartingPoint;
+import io.cdckit.transform.HiddenColumns;
 import java.io.Closeable;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,6 +30,7 @@ final class Planner implements Closeable {
     private final TablePattern pattern;
     private final StartMode mode;
     private final Pace pace;
+    private final HiddenColumns hidden;
     private final Reconnector connection;
     private @Nullable Catalog catalog;
 
@@ -34,6 +38,7 @@ final class Planner implements Closeable {
         this.pattern = source.settings().tables();
         this.mode = source.settings().start();
         this.pace = source.pace(readers);
+        this.hidden = source.hidden();
         this.connection = source.reconnector();
     }
 
@@ -43,7 +48,7 @@ final class Planner implements Closeable {
                 start.point(),
                 null,
                 new LogState.Tables(
-                        start.catalog().toBytes(), start.tables(), List.of(), List.of()),
+                        start.catalog().toBytes(), start.tables(), List.of(), List.of(), null),
                 !mode.readsSnapshot());
     }
 
@@ -62,18 +67,7 @@ final class Planner implements Closeable {
             RowKey upTo = null;
             if (pattern.matches(table)) {
                 TableDefinition definition = Objects.requireNonNull(catalog.get(table));
-                ChunkKey key = new ChunkKey(definition);
-                upTo =
-                        connection
-                                .run(
-                                        server ->
-                                                Optional.ofNullable(
-                                                        key.endOfChunk(
-                                                                server,
-                                                                after,
-                                                                null,
-                                                                pace.chunkRows(server, table))))
-                                .orElse(null);
+                upTo = connection.run(server -> endOfChunk(server, definition, after)).orElse(null);
                 Split.ChunkId id = new Split.ChunkId(table, at.chunk());
                 chunks.add(
                         new Split.ToRead(
@@ -91,6 +85,14 @@ final class Planner implements Closeable {
                             : new Plan.Cursor(at.table(), at.chunk() + 1, upTo);
         }
         return new Planned(chunks, at);
+    }
+
+    private Optional<RowKey> endOfChunk(
+            SourceServer server, TableDefinition table, @Nullable RowKey after)
+            throws SQLException {
+        int rows = pace.chunkRows(server, table.id());
+        return Optional.ofNullable(
+                new ChunkKey(table).endOfChunk(server, after, null, rows, hidden));
     }
 
     @Override

@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Emits what its fetcher has read, and keeps the state that holds after what it has emitted. */
 final class Reader implements SourceReader<DataChangeInfo, Split> {
-    /** Checkpoints wait for a table that cannot be cut up if it has no more rows than this. */
-    static final int UNDIVIDED_ROWS = 100_000;
-
     private static final int SLICE = 1024;
     private static final int CHUNKS_AT_ONCE = 2;
 

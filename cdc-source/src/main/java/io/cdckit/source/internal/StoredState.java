@@ -16,7 +16,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /** Stores the source's records as versioned JSON, with the model's own bytes for its parts. */
 final class StoredState<T> implements SimpleVersionedSerializer<T> {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final ObjectMapper JSON =
             new ObjectMapper()
                     .registerModule(

@@ -27,7 +27,8 @@
  *   <li><b>Copying again</b> is the same, with the whole table unread. It is the one remedy for all
  *       that the log does not tell: a table that joins the pattern, DDL that computes values or
  *       moves rows, DDL that a chunk ahead of the log could not see, a cascade that a replica
- *       cannot repeat, and a failover before the log has caught up with the chunks.
+ *       cannot repeat, and a failover before the log has caught up with the chunks. A replica has
+ *       moved on past the rows that were left to a copy, so a replay must come to that copy too.
  *   <li><b>Restores.</b> Every batch carries the state that holds after it, down to a row within a
  *       transaction, and a lost connection resumes from that state just as a restore does. A sink
  *       outside Flink may hold rows from a chunk that was later read again. So after a restore,

@@ -15,6 +15,7 @@ import io.cdckit.model.RowKey;
 import io.cdckit.model.TableDefinition;
 import io.cdckit.model.ValueKind;
 import io.cdckit.source.internal.server.SourceServer;
+import io.cdckit.transform.HiddenColumns;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,11 +25,15 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The leading columns of a primary key by which a table is cut into chunks, and their order. The
  * order is always the server's: only integers and bytes are compared in Java.
+ *
+ * <p>Bounds go into checkpoints, so they end before the first column that a transform hides. All
+ * bounds of one copy have the same number of columns.
  */
 public final class ChunkKey {
     private static final int COMPARISONS_PER_QUERY = 500;
@@ -77,10 +82,22 @@ public final class ChunkKey {
 
     /** The last key of a range's first chunk. That is the range's own end if it is small enough. */
     public @Nullable RowKey endOfChunk(
-            SourceServer server, @Nullable RowKey after, @Nullable RowKey upTo, int rows)
+            SourceServer server,
+            @Nullable RowKey after,
+            @Nullable RowKey upTo,
+            int rows,
+            HiddenColumns hidden)
             throws SQLException {
+        List<String> secret = hidden.in(definition);
+        List<Column> open =
+                columns.stream().takeWhile(column -> !secret.contains(column.name())).toList();
+        if (open.isEmpty()
+                || Stream.of(after, upTo)
+                        .anyMatch(bound -> bound != null && bound.values().size() != open.size())) {
+            return upTo;
+        }
         try {
-            RowKey found = columns.isEmpty() ? null : keyAt(server, after, upTo, rows);
+            RowKey found = keyAt(server, open, after, upTo, rows);
             return found != null ? found : upTo;
         } catch (SQLException | RuntimeException e) {
             if (server.connection().isClosed()
@@ -92,11 +109,15 @@ public final class ChunkKey {
     }
 
     private @Nullable RowKey keyAt(
-            SourceServer server, @Nullable RowKey after, @Nullable RowKey upTo, int rows)
+            SourceServer server,
+            List<Column> open,
+            @Nullable RowKey after,
+            @Nullable RowKey upTo,
+            int rows)
             throws SQLException {
         String sql =
-                select(columns, after, upTo)
-                        + columns.stream()
+                select(open, after, upTo)
+                        + open.stream()
                                 .map(column -> MySqlText.name(column.name()))
                                 .collect(joining(", ", " ORDER BY ", " LIMIT 1 OFFSET "))
                         + (rows - 1);
@@ -104,7 +125,7 @@ public final class ChunkKey {
                 server.query(
                         sql,
                         result -> {
-                            Object[] values = new Object[columns.size()];
+                            Object[] values = new Object[open.size()];
                             for (int i = 0; i < values.length; i++) {
                                 byte[] text = result.getBytes(i + 1);
                                 values[i] =
@@ -137,7 +158,7 @@ public final class ChunkKey {
 
     /** Written out column by column, since MySQL uses no index to compare rows. */
     private String condition(RowKey bound, int index, String strict, String last) {
-        if (index == columns.size() - 1) {
+        if (index == bound.values().size() - 1) {
             return comparison(bound, index, last);
         }
         return "(%s OR %s AND %s)"
@@ -207,13 +228,14 @@ public final class ChunkKey {
             return keys.stream().mapToInt(key -> boundsBelow(key, bounds)).toArray();
         }
         int[] below = new int[keys.size()];
+        int width = bounds.get(0).values().size();
         for (List<RowKey> someBounds : Lists.partition(bounds, COMPARISONS_PER_QUERY)) {
-            List<String> limits = someBounds.stream().map(this::tuple).toList();
+            List<String> limits = someBounds.stream().map(bound -> tuple(bound, width)).toList();
             int done = 0;
             for (List<RowKey> some : Lists.partition(keys, COMPARISONS_PER_QUERY / limits.size())) {
                 List<String> comparisons = new ArrayList<>();
                 for (RowKey key : some) {
-                    String tuple = tuple(key);
+                    String tuple = tuple(key, width);
                     limits.forEach(limit -> comparisons.add(tuple + " > " + limit));
                 }
                 String answers =
@@ -227,20 +249,21 @@ public final class ChunkKey {
         return below;
     }
 
-    private String tuple(RowKey key) {
-        return IntStream.range(0, columns.size())
+    private String tuple(RowKey key, int width) {
+        return IntStream.range(0, width)
                 .mapToObj(index -> literal(key, index))
                 .collect(joining(", ", "(", ")"));
     }
 
-    private int boundsBelow(RowKey key, List<RowKey> bounds) {
-        int found = Collections.binarySearch(bounds, key, this::compare);
+    private static int boundsBelow(RowKey key, List<RowKey> bounds) {
+        int found = Collections.binarySearch(bounds, key, ChunkKey::compare);
         return found >= 0 ? found : -found - 1;
     }
 
-    private int compare(RowKey left, RowKey right) {
+    private static int compare(RowKey left, RowKey right) {
+        int width = Math.min(left.values().size(), right.values().size());
         int order = 0;
-        for (int i = 0; order == 0 && i < columns.size(); i++) {
+        for (int i = 0; order == 0 && i < width; i++) {
             Object a = requireNonNull(left.values().get(i));
             Object b = requireNonNull(right.values().get(i));
             if (a instanceof Long x && b instanceof Long y) {

@@ -9,9 +9,11 @@ import io.cdckit.source.internal.follow.TableCopy.Range;
 import io.cdckit.source.internal.log.LogOffset;
 import io.cdckit.source.internal.log.RowDecoder.Row;
 import io.cdckit.source.internal.server.SourceServer;
+import io.cdckit.transform.HiddenColumns;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,28 +34,39 @@ final class Copies {
     private record CatchUp(LogOffset at, TableId table) {}
 
     /** The keys at which a table's ranges turn from in step to not, or back. They are few. */
-    private record Sieve(ChunkKey key, List<RowKey> bounds) {}
+    private record Sieve(ChunkKey key, List<RowKey> bounds, boolean hidesKey) {}
 
+    private final HiddenColumns hidden;
     private final Map<TableId, TableCopy> copies = new LinkedHashMap<>();
     private final Map<TableId, Set<RowKey>> stale = new HashMap<>();
     private final Map<TableId, Sieve> sieves = new HashMap<>();
     private final Queue<CatchUp> catchUps = new PriorityQueue<>(Comparator.comparing(CatchUp::at));
+    private @Nullable LogOffset horizon;
     private @Nullable List<TableCopy> copyList;
     private @Nullable List<RowKey> staleList;
 
-    Copies(LogState.Tables state) {
+    Copies(LogState.Tables state, HiddenColumns hidden) {
+        this.hidden = hidden;
+        this.horizon = state.horizon();
         // Whatever is unread may have been sent after this state was taken.
         state.copies().forEach(copy -> put(copy.lacksRows() ? copy.asResent() : copy));
         state.stale().forEach(key -> staleKeys(key.table()).add(key));
     }
 
     boolean isEmpty() {
-        return copies.isEmpty() && stale.isEmpty();
+        return copies.isEmpty() && stale.isEmpty() && horizon == null;
     }
 
-    /** Whether the log has yet to reach some chunk's point, even if its table has gone since. */
-    boolean anyAhead() {
-        return !catchUps.isEmpty();
+    /**
+     * Null once the log has passed every chunk of the snapshot, from whichever attempt and table.
+     * What depends on this must come out the same in a replay, so it is part of the state.
+     */
+    @Nullable LogOffset horizon() {
+        return horizon;
+    }
+
+    void setHorizon(LogOffset endOfLog) {
+        horizon = endOfLog;
     }
 
     /** Null for a table that is whole and in step. */
@@ -105,6 +118,9 @@ final class Copies {
      * is ahead of the log can hold them.
      */
     List<RowKey> reached(LogOffset offset) {
+        if (horizon != null && !offset.isBefore(horizon)) {
+            horizon = null;
+        }
         while (!catchUps.isEmpty() && !offset.isBefore(catchUps.element().at())) {
             TableCopy copy = copies.get(catchUps.remove().table());
             TableCopy reached = copy == null ? null : copy.reached(offset);
@@ -152,13 +168,17 @@ final class Copies {
                     row.after() != null && places[next++] % 2 == inStep ? row.after() : null;
             sifted.add(new Row(before, after, row.offset()));
             if (copy.resent() && !copy.outdated()) {
-                noteStale(copy.table(), before == null ? row.before() : null, row.after());
+                noteStale(
+                        copy.table(),
+                        sieve.hidesKey(),
+                        before == null ? row.before() : null,
+                        row.after());
             }
         }
         return sifted;
     }
 
-    private static Sieve sieve(TableCopy copy, TableDefinition definition) {
+    private Sieve sieve(TableCopy copy, TableDefinition definition) {
         List<Range> ranges = copy.ranges();
         List<RowKey> bounds = new ArrayList<>();
         for (int i = 1; i < ranges.size(); i++) {
@@ -166,10 +186,12 @@ final class Copies {
                 bounds.add(Objects.requireNonNull(ranges.get(i - 1).upTo()));
             }
         }
-        return new Sieve(new ChunkKey(definition), bounds);
+        boolean hidesKey = !Collections.disjoint(hidden.in(definition), definition.primaryKey());
+        return new Sieve(new ChunkKey(definition), bounds, hidesKey);
     }
 
-    private void noteStale(TableId table, @Nullable RowImage gone, @Nullable RowImage there) {
+    private void noteStale(
+            TableId table, boolean hidesKey, @Nullable RowImage gone, @Nullable RowImage there) {
         Set<RowKey> keys = staleKeys(table);
         int size = keys.size();
         boolean added = gone != null && keys.add(gone.key());
@@ -177,8 +199,10 @@ final class Copies {
         if (keys.size() != size || (added && removed)) {
             staleList = null;
         }
-        if (keys.size() > MOST_STALE_KEYS) {
+        // A hidden key must not reach a checkpoint, so a new copy takes the place of its mark.
+        if (keys.size() > (hidesKey ? 0 : MOST_STALE_KEYS)) {
             outdate(table);
+            forgetStale(table);
         }
     }
 

@@ -49,13 +49,16 @@ final class FollowedTables {
     private @Nullable List<TableId> followedList;
 
     FollowedTables(
-            SourceServer server, TablePattern pattern, boolean mayCopy, LogState.Tables state) {
+            SourceServer server,
+            TablePattern pattern,
+            LogFollower.Copying copying,
+            LogState.Tables state) {
         this.server = server;
         this.pattern = pattern;
-        this.mayCopy = mayCopy;
+        this.mayCopy = copying.allowed();
         this.catalog = Catalog.fromBytes(state.catalog(), pattern::matches);
         this.followed = new LinkedHashSet<>(state.followed());
-        this.copies = new Copies(state);
+        this.copies = new Copies(state, copying.hidden());
         this.history = new DdlHistory(server);
         this.labels = new LostLabels(server);
     }
@@ -80,7 +83,11 @@ final class FollowedTables {
             followedList = List.copyOf(followed);
         }
         return new LogState.Tables(
-                catalog.toBytes(), followedList, copies.list(), copies.staleList());
+                catalog.toBytes(),
+                followedList,
+                copies.list(),
+                copies.staleList(),
+                copies.horizon());
     }
 
     Copies copies() {
@@ -293,7 +300,7 @@ final class FollowedTables {
     private void startsEmpty(TableId table) {
         TableDefinition definition = catalog.get(table);
         if (mayCopy
-                && copies.anyAhead()
+                && copies.horizon() != null
                 && definition != null
                 && definition.primaryKey().isEmpty()) {
             awaitCopy(table, true);

@@ -18,6 +18,7 @@ import io.cdckit.source.internal.log.RowDecoder.Row;
 import io.cdckit.source.internal.log.RowsEvent;
 import io.cdckit.source.internal.log.Step;
 import io.cdckit.source.internal.server.SourceServer;
+import io.cdckit.transform.HiddenColumns;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -37,6 +38,9 @@ public final class LogFollower implements Closeable {
     private static final int BATCH = 512;
     private static final int HELD_CHANGES = 2048;
     private static final int HELD_BYTES = 2 << 20;
+
+    /** Whether and how tables are copied while the log is read. */
+    public record Copying(boolean allowed, Pace pace, HiddenColumns hidden) {}
 
     /** Takes what the follower has read. It may block. */
     public interface Output {
@@ -81,8 +85,7 @@ public final class LogFollower implements Closeable {
     public LogFollower(
             SourceServer server,
             TablePattern pattern,
-            boolean mayCopy,
-            Pace pace,
+            Copying copying,
             LogState state,
             Output output)
             throws SQLException, IOException {
@@ -90,14 +93,20 @@ public final class LogFollower implements Closeable {
         this.output = output;
         this.partial = state.partial();
         this.snapshotFinished = state.snapshotFinished();
-        this.tables = new FollowedTables(server, pattern, mayCopy, state.tables());
-        this.cascades = new CascadeWatch(server, tables, mayCopy);
-        this.recopier = new Recopier(server, tables, cascades, pace);
+        this.tables = new FollowedTables(server, pattern, copying, state.tables());
+        this.cascades = new CascadeWatch(server, tables, copying.allowed());
+        this.recopier = new Recopier(server, tables, cascades, copying);
         tables.adoptPattern();
-        if (!state.point().server().equals(server.uuid())) {
+        Copies copies = tables.copies();
+        boolean failedOver = !state.point().server().equals(server.uuid());
+        boolean begins = !snapshotFinished || copies.all().stream().anyMatch(TableCopy::ahead);
+        if (copies.horizon() == null ? begins : failedOver) {
+            copies.setHorizon(server.head().offset());
+        }
+        if (failedOver) {
             LOG.info("Following server {} from {}", server.uuid(), state.point().gtids());
             // Where those chunks stand is known only in the other server's log.
-            tables.copies().list().stream()
+            copies.list().stream()
                     .filter(TableCopy::ahead)
                     .forEach(copy -> tables.awaitCopy(copy.table(), true));
         }

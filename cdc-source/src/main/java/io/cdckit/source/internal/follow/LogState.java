@@ -2,6 +2,7 @@ package io.cdckit.source.internal.follow;
 
 import io.cdckit.model.RowKey;
 import io.cdckit.model.TableId;
+import io.cdckit.source.internal.log.LogOffset;
 import io.cdckit.source.internal.log.LogPoint;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,13 @@ public record LogState(
      * @param followed the captured tables that exist
      * @param copies those of them that are not yet whole and in step
      * @param stale keys that a failed attempt may have sent, and that are gone
+     * @param horizon a place ahead of the point, before which all of the snapshot's chunks were
+     *     read
      */
     public record Tables(
-            byte[] catalog, List<TableId> followed, List<TableCopy> copies, List<RowKey> stale) {}
+            byte[] catalog,
+            List<TableId> followed,
+            List<TableCopy> copies,
+            List<RowKey> stale,
+            @Nullable LogOffset horizon) {}
 }

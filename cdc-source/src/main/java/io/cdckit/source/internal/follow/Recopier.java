@@ -11,6 +11,7 @@ import io.cdckit.source.internal.copy.Pace;
 import io.cdckit.source.internal.follow.TableCopy.Range;
 import io.cdckit.source.internal.log.LogOffset;
 import io.cdckit.source.internal.server.SourceServer;
+import io.cdckit.transform.HiddenColumns;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -50,16 +51,22 @@ final class Recopier implements Closeable {
     private final FollowedTables tables;
     private final CascadeWatch cascades;
     private final Pace pace;
+    private final HiddenColumns hidden;
     private final Map<TableId, Long> startedAt = new HashMap<>();
     private final Map<TableId, Long> restsUntil = new HashMap<>();
     private @Nullable LogOffset nearEnd;
     private @Nullable Waiting waiting;
 
-    Recopier(SourceServer server, FollowedTables tables, CascadeWatch cascades, Pace pace) {
+    Recopier(
+            SourceServer server,
+            FollowedTables tables,
+            CascadeWatch cascades,
+            LogFollower.Copying copying) {
         this.server = server;
         this.tables = tables;
         this.cascades = cascades;
-        this.pace = pace;
+        this.pace = copying.pace();
+        this.hidden = copying.hidden();
     }
 
     /** Call this between transactions. It gives a chunk to send now, if there is one. */
@@ -129,7 +136,8 @@ final class Recopier implements Closeable {
             RowKey limit = starts ? null : copy.ranges().get(index).upTo();
             RowKey upTo =
                     new ChunkKey(definition)
-                            .endOfChunk(server, after, limit, pace.chunkRows(server, table));
+                            .endOfChunk(
+                                    server, after, limit, pace.chunkRows(server, table), hidden);
             Chunk chunk = new ChunkReader(server, definition, after, upTo, pace).read();
             if (chunk != null) {
                 return new Waiting(table, starts, upTo, chunk, chunk.point().offset());
