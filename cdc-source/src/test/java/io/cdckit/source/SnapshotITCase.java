@@ -226,11 +226,11 @@ class SnapshotITCase {
         recording.assertExact(db);
     }
 
-    /** The failed attempt passes over the new table's row, and a replica moves on without it. */
+    /** The failed attempt passes over the table's new row, and a replica moves on without it. */
     @Test
     void aKeylessTableThatAFailedAttemptMeantToCopyIsCopiedByTheNext() throws Exception {
         db.execute(
-                "CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE z LIKE a", fill("z", 100, "i"));
+                "CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE z LIKE a", "CREATE TABLE keyless (n INT)", fill("z", 100, "i"));
         AtomicBoolean written = new AtomicBoolean();
         AtomicBoolean saved = new AtomicBoolean();
         recording.hook(
@@ -242,7 +242,7 @@ class SnapshotITCase {
                             db.execute(fill("a", 600, "i + 600 * " + batch));
                         }
                         db.execute(
-                                "CREATE TABLE keyless (n INT); INSERT INTO keyless VALUES (1)",
+                                "TRUNCATE keyless; INSERT INTO keyless VALUES (1)",
                                 "INSERT INTO z VALUES (1000)");
                     } else if (change.operation() == Operation.INSERT) {
                         Thread.sleep(saved.get() ? 0 : 1);
@@ -256,6 +256,36 @@ class SnapshotITCase {
         recording.savepoint(savepoints);
         saved.set(true);
         assertThat(recording.job().awaitFailure()).hasStackTraceContaining("on purpose");
+
+        recording.hook(change -> {}).start(source("*"), 1).drain(db);
+        recording.assertExact(db);
+    }
+
+    /** The failed attempt had to give its chunks up. The next one cannot read them, and so tell. */
+    @Test
+    void aTableThatAFailedAttemptBeganAgainIsNotMerelyCompleted() throws Exception {
+        db.execute(
+                "CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE t (id INT PRIMARY KEY, n INT)",
+                fill("t", 1000, "i, 0"));
+        AtomicBoolean saved = new AtomicBoolean();
+        AtomicBoolean written = new AtomicBoolean();
+        recording.hook(
+                change -> {
+                    if (change.operation() == Operation.INSERT) {
+                        throw new IOException("A failure on purpose");
+                    } else if (!saved.get()) {
+                        Thread.sleep(20);
+                    } else if (!written.getAndSet(true)) {
+                        db.execute(
+                                "RENAME TABLE t TO u, u TO t; UPDATE t SET n = 1; INSERT INTO a VALUES (1)");
+                    }
+                });
+        recording.start(source("*").chunkRows(10), 1);
+        recording.awaitChange("a row", change -> change.operation().isRow());
+        recording.savepoint(savepoints);
+        saved.set(true);
+        assertThat(recording.job().awaitFailure()).hasStackTraceContaining("on purpose");
+        db.execute("ALTER TABLE t ADD note TEXT");
 
         recording.hook(change -> {}).start(source("*"), 1).drain(db);
         recording.assertExact(db);
