@@ -13,6 +13,7 @@ import io.cdckit.connect.Tls;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Jvms;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ class ConnectionsITCase {
     private static Path makeCertificate() throws Exception {
         Path store = files.resolve("server.p12");
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+        command.add(Jvms.tool("keytool"));
         command.addAll(List.of("-genkeypair", "-keystore", store.toString()));
         command.addAll(
                 List.of(

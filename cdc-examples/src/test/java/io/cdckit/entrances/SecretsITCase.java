@@ -9,6 +9,7 @@ import io.cdckit.sinks.DeadLetter;
 import io.cdckit.sinks.DeadLetters;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Jvms;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -130,16 +131,19 @@ class SecretsITCase {
                                 "log.io.cdckit=trace",
                                 "showLogName=true"));
         atInfo.forEach(logger -> settings.add("log." + logger + "=info"));
+        List<String> options = new ArrayList<>(List.of("-Xmx1g"));
+        settings.forEach(setting -> options.add("-Dorg.slf4j.simpleLogger." + setting));
         ProcessBuilder command =
-                Jvm.command(
-                                settings.stream().map("-Dorg.slf4j.simpleLogger."::concat).toList(),
-                                WatchedRun.class,
-                                entrance.name(),
-                                server.url(),
-                                server.user(),
-                                db.name(),
-                                passwordFile.toString(),
-                                evidence.toString())
+                new ProcessBuilder(
+                                Jvms.small(
+                                        options,
+                                        WatchedRun.class,
+                                        entrance.name(),
+                                        server.url(),
+                                        server.user(),
+                                        db.name(),
+                                        passwordFile.toString(),
+                                        evidence.toString()))
                         .redirectErrorStream(true)
                         .redirectOutput(evidence.resolve("log").toFile());
         command.environment().put("ADMIN_PASSWORD", server.password());

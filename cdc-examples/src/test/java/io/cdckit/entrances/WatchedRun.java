@@ -11,6 +11,7 @@ import io.cdckit.connect.SetupException;
 import io.cdckit.connect.SourceBuilder;
 import io.cdckit.connect.StartMode;
 import io.cdckit.connect.internal.MySqlServer;
+import io.cdckit.internal.LocalFlink;
 import io.cdckit.model.DataChangeInfo;
 import io.cdckit.sinks.JdbcSinks;
 import io.cdckit.testkit.LocalJob;
@@ -82,17 +83,12 @@ final class WatchedRun {
         name = arguments[3];
         passwordFile = Path.of(arguments[4]);
         evidence = Path.of(arguments[5]);
+        Configuration settings = LocalFlink.loopback();
+        settings.setString("rest.bind-port", "0");
         cluster =
                 new MiniCluster(
                         new MiniClusterConfiguration.Builder()
-                                .setConfiguration(
-                                        Configuration.fromMap(
-                                                Map.of(
-                                                        "rest.bind-port", "0",
-                                                        "rest.bind-address", "127.0.0.1",
-                                                        "jobmanager.bind-host", "127.0.0.1",
-                                                        "taskmanager.bind-host", "127.0.0.1",
-                                                        "web.submit.enable", "false")))
+                                .setConfiguration(settings)
                                 .setNumSlotsPerTaskManager(4)
                                 .build());
     }

@@ -11,12 +11,12 @@ import io.cdckit.model.RowImage;
 import io.cdckit.testkit.LocalJob;
 import io.cdckit.testkit.LocalMySql;
 import io.cdckit.testkit.TestDatabase;
+import io.cdckit.testkit.internal.Jvms;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -136,17 +136,14 @@ class ScaleITCase {
     private String read(int heapMegabytes, long rows, String... statements) throws Exception {
         Path output = directory.resolve("output");
         List<String> command =
-                new ArrayList<>(
+                Jvms.command(
                         List.of(
-                                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                                 "-Xmx" + heapMegabytes + "m",
                                 "-XX:+UseG1GC",
-                                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error",
-                                "-cp",
-                                System.getProperty("java.class.path"),
-                                ScaleITCase.class.getName(),
-                                db.url(),
-                                Long.toString(rows)));
+                                "-Dorg.slf4j.simpleLogger.defaultLogLevel=error"),
+                        ScaleITCase.class,
+                        db.url(),
+                        Long.toString(rows));
         command.addAll(List.of(statements));
         Process job =
                 new ProcessBuilder(command)

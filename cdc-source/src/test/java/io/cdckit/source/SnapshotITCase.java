@@ -230,7 +230,9 @@ class SnapshotITCase {
     @Test
     void aKeylessTableThatAFailedAttemptMeantToCopyIsCopiedByTheNext() throws Exception {
         db.execute(
-                "CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE z LIKE a", "CREATE TABLE keyless (n INT)", fill("z", 100, "i"));
+                "CREATE TABLE a (id INT PRIMARY KEY); CREATE TABLE z LIKE a",
+                "CREATE TABLE keyless (n INT)",
+                fill("z", 100, "i"));
         AtomicBoolean written = new AtomicBoolean();
         AtomicBoolean saved = new AtomicBoolean();
         recording.hook(

@@ -127,7 +127,7 @@ public final class Faults {
                     found(
                             database,
                             "the connector cannot read a captured table's definition or one of its values"),
-                    "Known causes are a backtick in a column name, and a default such as '0000-00-00 0:0:0'. Read the table with MySqlCdc.",
+                    "Read the table with MySqlCdc.",
                     true);
         }
         if (failure instanceof SQLException sql

@@ -134,7 +134,7 @@ public final class MySqlServer {
         return new TableId(row.get(0), row.get(1));
     }
 
-    /** Like {@link #zone(Connection)}, on a connection of its own. */
+    /** The zone of a new session. */
     public static ZoneId zone(Database database) {
         try (Connection connection = database.connect()) {
             return zone(connection);
@@ -144,10 +144,10 @@ public final class MySqlServer {
     }
 
     /**
-     * The zone of a new session. A name such as {@code SYSTEM} or {@code CST} says too little, so
-     * the zone is one that has the server's offset in each week of the last two years.
+     * A name such as {@code SYSTEM} or {@code CST} says too little, so the zone is one that has the
+     * server's offset in each week of the last two years.
      */
-    public static ZoneId zone(Connection connection) throws SQLException {
+    private static ZoneId zone(Connection connection) throws SQLException {
         Instant now = Instant.now();
         List<Instant> times =
                 IntStream.range(0, ZONE_SAMPLES)

@@ -45,12 +45,13 @@ public record TableCopy(
     }
 
     /**
-     * The copy that a table's chunks make. A failed attempt may have read those that are unread now,
-     * and have given the whole copy up for what the log then said, so this one must too.
+     * The copy that a table's chunks make. A failed attempt may have read those that are unread
+     * now, and have given the whole copy up for what the log then said, so this one must too.
      */
     public static TableCopy of(TableId table, List<Range> chunks, boolean resent) {
         // A table that is one chunk gets a new copy id with each attempt, and so has no stale rows.
-        return chunks.stream().anyMatch(Range::sent) && (!resent || chunks.stream().allMatch(Range::sent))
+        return chunks.stream().anyMatch(Range::sent)
+                        && (!resent || chunks.stream().allMatch(Range::sent))
                 ? new TableCopy(table, true, chunks, resent && chunks.size() > 1, false)
                 : unstarted(table, resent);
     }

@@ -58,11 +58,12 @@ public final class Reconnector implements Closeable {
             } catch (LogFault fault) {
                 throw new SetupException(database + ": " + fault.getMessage(), fault);
             } catch (SQLException | IOException failure) {
+                boolean lost = isLost(server);
                 disconnect();
                 if (closed) {
                     throw new InterruptedException();
                 }
-                awaitNextAttempt(failure);
+                awaitNextAttempt(failure, lost);
             }
         }
     }
@@ -84,7 +85,17 @@ public final class Reconnector implements Closeable {
         return session;
     }
 
-    private void awaitNextAttempt(Exception failure) throws IOException, InterruptedException {
+    /** The driver reports some uses of a broken connection as mistakes of the caller's. */
+    private static boolean isLost(@Nullable SourceServer session) {
+        try {
+            return session != null && session.connection().isClosed();
+        } catch (SQLException e) {
+            return true;
+        }
+    }
+
+    private void awaitNextAttempt(Exception failure, boolean lost)
+            throws IOException, InterruptedException {
         Optional<SetupException> fault = Faults.setupFault(database, failure);
         if (fault.isPresent()) {
             throw fault.get();
@@ -99,7 +110,9 @@ public final class Reconnector implements Closeable {
         }
         if (failure instanceof SQLException sql) {
             code = sql.getErrorCode();
-            if (!PASSING.contains(code) && !String.valueOf(sql.getSQLState()).startsWith("08")) {
+            if (!lost
+                    && !PASSING.contains(code)
+                    && !String.valueOf(sql.getSQLState()).startsWith("08")) {
                 throw Faults.explain(database, sql);
             }
         }

@@ -1,10 +1,14 @@
 package io.cdckit.source.internal.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cdckit.source.internal.log.LogStream;
 import io.cdckit.testkit.LocalMySql;
 import java.lang.ref.Reference;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -41,5 +45,25 @@ class SourceServerITCase {
             assertThat(dumpsBeside(others)).isEmpty();
             Reference.reachabilityFence(look); // or the garbage collector would close it
         }
+    }
+
+    @Test
+    void aStatementThatDiedWithItsConnectionIsTriedOnAnother() throws Exception {
+        List<String> sessions = new ArrayList<>();
+        try (Reconnector reconnector =
+                new Reconnector(mysql.database(), 5400, Duration.ofSeconds(20))) {
+            reconnector.run(
+                    server -> {
+                        sessions.add(server.value("SELECT CONNECTION_ID()"));
+                        Statement statement = server.statement();
+                        if (sessions.size() == 1) {
+                            mysql.execute("KILL " + sessions.get(0));
+                            assertThatThrownBy(() -> server.execute("DO SLEEP(10)"))
+                                    .isInstanceOf(SQLException.class);
+                        }
+                        return statement.execute("DO 1");
+                    });
+        }
+        assertThat(sessions).hasSize(2).doesNotHaveDuplicates();
     }
 }
