@@ -31,6 +31,8 @@ public final class ChunkReader {
     /** How often to try for a moment when no one writes to a table that has no key. */
     private static final int QUIET_ATTEMPTS = 20;
 
+    private static final long GAP_MILLIS = 25;
+
     private final SourceServer server;
     private final TableDefinition definition;
     private final TableId table;
@@ -81,7 +83,7 @@ public final class ChunkReader {
                     }
                     chunk =
                             transactional
-                                    ? readInView(bracket, spool, attempt >= QUIET_ATTEMPTS)
+                                    ? readInView(bracket, spool, attempt)
                                     : readUnderTableLock(bracket, spool);
                     if (chunk != null) {
                         return chunk;
@@ -110,14 +112,19 @@ public final class ChunkReader {
         return bracket.afterRead();
     }
 
-    private @Nullable Chunk readInView(Bracket bracket, RowSpool spool, boolean mayReadTwice)
+    private @Nullable Chunk readInView(Bracket bracket, RowSpool spool, int attempt)
             throws SQLException, IOException {
         Window window = startView(server, bracket);
         if (window == null) {
             return null;
         }
         if (definition.primaryKey().isEmpty() && !window.rows().isEmpty()) {
-            return mayReadTwice ? readInTwoViews(bracket, window, spool) : null;
+            if (attempt < QUIET_ATTEMPTS) {
+                return null;
+            }
+            // Views that follow each other closely find a busy row's same values in both windows.
+            SourceServer.sleep(attempt % QUIET_ATTEMPTS * GAP_MILLIS);
+            return readInTwoViews(bracket, window, spool);
         }
         select(server, spool);
         return settleByKey(window, spool);

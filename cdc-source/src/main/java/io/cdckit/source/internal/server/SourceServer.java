@@ -337,8 +337,13 @@ public final class SourceServer implements LogStream.Files, Closeable {
         if (attempt % ATTEMPTS_PER_WARNING == ATTEMPTS_PER_WARNING - 1) {
             LOG.warn("Still waiting, after {} attempts, for {}", attempt + 1, awaited);
         }
+        sleep(Math.min(attempt / 2, 100));
+    }
+
+    /** Waits, and takes an interrupt for the end of the session. */
+    public static void sleep(long millis) throws InterruptedIOException {
         try {
-            Thread.sleep(Math.min(attempt / 2, 100));
+            Thread.sleep(millis);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
