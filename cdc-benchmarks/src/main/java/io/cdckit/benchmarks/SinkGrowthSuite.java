@@ -327,6 +327,29 @@ final class SinkGrowthSuite implements Suite {
         trial.expect(
                 2,
                 "t WHERE v = 1 AND COALESCE(LENGTH(content), LENGTH(notes)) > " + (trial.size - 4));
+
+        trial.copy.execute("TRUNCATE t");
+        trial.time("plain JDBC writes each twice", Work.FLOOR, () -> writePlainly(trial, rows));
+    }
+
+    private static void writePlainly(Trial trial, List<RowImage> rows) throws SQLException {
+        try (Connection connection = trial.plain();
+                PreparedStatement insert =
+                        connection.prepareStatement(
+                                "INSERT INTO t (content, notes, id) VALUES (?, ?, ?)");
+                PreparedStatement update =
+                        connection.prepareStatement(
+                                "UPDATE t SET content = ?, notes = ?, v = 1 WHERE id = ?")) {
+            for (PreparedStatement statement : List.of(insert, update)) {
+                for (RowImage row : rows) {
+                    statement.setBytes(1, (byte[]) row.get(1));
+                    statement.setString(2, (String) row.get(2));
+                    statement.setObject(3, row.get(0));
+                    checkState(statement.executeUpdate() == 1, "A row was not written");
+                    connection.commit();
+                }
+            }
+        }
     }
 
     private static void ddl(Trial trial) throws Exception {
