@@ -218,6 +218,10 @@ final class Workload {
                 if (computed) {
                     ledger.copiedAgain(table);
                 }
+                // So is the child, if a cascade reaches it while its parent is being copied.
+                if (computed && table == tables.get(0)) {
+                    ledger.copiedAgain(tables.get(1));
+                }
             }
             case 3, 4 -> {
                 if (table.columns.size() > 1) {
