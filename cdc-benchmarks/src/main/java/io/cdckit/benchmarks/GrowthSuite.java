@@ -30,7 +30,10 @@ final class GrowthSuite implements Suite {
         for (Growth growth : Growth.values()) {
             run.print("%s: %s", NAME, growth.description());
             for (String stage : growth.stages()) {
-                cost(growth.work(stage, 1)); // so that the JIT has finished before the smaller size
+                // So that the JIT has finished. A wide row takes branches that a narrow one does
+                // not.
+                cost(growth.work(stage, growth == Growth.COLUMNS ? 10 : 1));
+                cost(growth.work(stage, 1));
                 Cost usual = cost(growth.work(stage, 1));
                 Cost tenfold = cost(growth.work(stage, 10));
                 growths.add(tenfold.micros / usual.micros);
