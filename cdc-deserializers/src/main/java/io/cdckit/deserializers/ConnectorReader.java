@@ -158,14 +158,13 @@ final class ConnectorReader implements SourceReader<DataChangeInfo, MySqlSplit> 
     }
 
     private void announce(ReaderOutput<DataChangeInfo> output) throws SQLException {
-        List<TableDefinition> definitions = new ArrayList<>();
+        List<TableDefinition> definitions;
         try (Connection connection = settings.database().connect()) {
-            for (TableId id : MySqlServer.tables(connection, settings.tables())) {
-                TableDefinition table = announced.add(id) ? Definitions.read(connection, id) : null;
-                if (table != null) {
-                    definitions.add(table);
-                }
-            }
+            List<TableId> tables =
+                    new ArrayList<>(MySqlServer.tables(connection, settings.tables()));
+            tables.removeIf(announced::contains);
+            definitions = Definitions.readAll(connection, tables);
+            announced.addAll(tables);
         }
         definitions.forEach(table -> output.collect(Announcement.of(table)));
     }
